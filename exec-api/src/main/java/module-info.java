@@ -1,0 +1,16 @@
+/** Runs programs and forked JVMs without hangs, leaks or corrupted arguments. */
+module dev.safeexec {
+  requires com.google.common;
+  requires com.sun.jna;
+  requires jdk.unsupported;
+  requires static com.google.errorprone.annotations;
+  requires static java.management;
+  requires static jdk.jfr;
+  requires static org.apache.commons.exec;
+  requires static transitive org.jspecify;
+
+  exports dev.safeexec.fork;
+  exports dev.safeexec.lint;
+  exports dev.safeexec.pool;
+  exports dev.safeexec.validate;
+}

@@ -1,0 +1,6 @@
+package dev.safeexec.samples;
+
+import picocli.CommandLine;
+
+@CommandLine.Command(name = "cluster")
+final class ClusterSite {}
