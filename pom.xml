@@ -230,6 +230,16 @@
 
   <profiles>
     <profile>
+      <!-- Spotless refuses an older formatter on these JDKs. -->
+      <id>newer-formatter</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <google-java-format.version>1.30.0</google-java-format.version>
+      </properties>
+    </profile>
+    <profile>
       <!-- For the edit-and-run loop: no Error Prone and no format check. -->
       <id>quick</id>
       <activation>
