@@ -1,5 +1,6 @@
 package dev.safeexec.validate;
 
+import dev.safeexec.validate.Syntax.Fixed;
 import dev.safeexec.validate.Syntax.Parts;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -36,11 +37,7 @@ final class PolicyCheck {
   /** Reads every argument after the current one. */
   private void arguments(Parts parts) {
     variables.putAll(parts.variables);
-    for (String required : parts.prefix) {
-      if (++at == argv.length || !argv[at].equals(required)) {
-        throw refused("the arguments must start with " + String.join(" ", parts.prefix));
-      }
-    }
+    prefix(parts.prefix);
     int operands = 0;
     boolean dashes = false;
     boolean lastSeen = false;
@@ -64,6 +61,18 @@ final class PolicyCheck {
     }
     if (parts.last != null && !lastSeen) {
       throw refused("the command must end with its last operand");
+    }
+  }
+
+  private void prefix(List<Fixed> prefix) {
+    for (Fixed required : prefix) {
+      Validator validator = required.validator();
+      if (++at == argv.length || (validator == null && !argv[at].equals(required.text()))) {
+        throw refused("the arguments must start with " + prefix);
+      }
+      if (validator != null) {
+        argv[at] = value("a required value", validator, 0);
+      }
     }
   }
 

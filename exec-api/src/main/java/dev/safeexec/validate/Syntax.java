@@ -41,7 +41,19 @@ public final class Syntax {
    */
   public Syntax startsWith(String... arguments) {
     Parts next = parts.copy();
-    next.prefix.addAll(List.of(arguments));
+    for (String argument : arguments) {
+      next.prefix.add(new Fixed(requireNonNull(argument), null));
+    }
+    return new Syntax(next);
+  }
+
+  /**
+   * Adds one validated argument to those that {@link #startsWith} requires. {@code
+   * startsWith("-i").followedBy(file)} requires an input in that very place.
+   */
+  public Syntax followedBy(Validator value) {
+    Parts next = parts.copy();
+    next.prefix.add(new Fixed("<value>", requireNonNull(value)));
     return new Syntax(next);
   }
 
@@ -173,9 +185,17 @@ public final class Syntax {
     }
   }
 
+  /** An argument in a fixed place: exactly this text or, if there is a validator, a value. */
+  record Fixed(String text, @Nullable Validator validator) {
+    @Override
+    public String toString() {
+      return text;
+    }
+  }
+
   /** The listed parts, in the order of their declaration. */
   static final class Parts {
-    final List<String> prefix = new ArrayList<>();
+    final List<Fixed> prefix = new ArrayList<>();
     final Set<String> flags = new LinkedHashSet<>();
     final Map<String, Validator> options = new LinkedHashMap<>();
     final Map<String, Validator> attached = new LinkedHashMap<>();
