@@ -20,6 +20,7 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The last Error Prone and google-java-format that run on JDK 17. -->
     <errorprone.version>2.42.0</errorprone.version>
@@ -161,7 +162,6 @@
         <version>3.16.0</version>
         <configuration>
           <showWarnings>true</showWarnings>
-          <failOnWarning>true</failOnWarning>
           <compilerArgs>
             <arg>-XDcompilePolicy=simple</arg>
             <arg>--should-stop=ifError=FLOW</arg>

@@ -9,6 +9,8 @@ module dev.safeexec {
   requires static org.apache.commons.exec;
   requires static transitive org.jspecify;
 
+  exports dev.safeexec;
+  exports dev.safeexec.command;
   exports dev.safeexec.fork;
   exports dev.safeexec.lint;
   exports dev.safeexec.pool;

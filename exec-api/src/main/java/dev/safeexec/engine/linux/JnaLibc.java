@@ -38,7 +38,6 @@ final class JnaLibc implements Libc {
       case posix_spawn_file_actions_init -> C.posix_spawn_file_actions_init(a);
       case posix_spawn_file_actions_destroy -> C.posix_spawn_file_actions_destroy(a);
       case posix_spawn_file_actions_adddup2 -> C.posix_spawn_file_actions_adddup2(a, b, c);
-      case posix_spawn_file_actions_addopen -> C.posix_spawn_file_actions_addopen(a, b, c, d, e);
       case posix_spawn_file_actions_addchdir_np -> C.posix_spawn_file_actions_addchdir_np(a, b);
       case posix_spawn_file_actions_addclosefrom_np ->
           C.posix_spawn_file_actions_addclosefrom_np(a, b);
@@ -76,9 +75,6 @@ final class JnaLibc implements Libc {
     static native int posix_spawn_file_actions_destroy(long actions);
 
     static native int posix_spawn_file_actions_adddup2(long actions, long from, long to);
-
-    static native int posix_spawn_file_actions_addopen(
-        long actions, long fd, long path, long flags, long mode);
 
     static native int posix_spawn_file_actions_addchdir_np(long actions, long path);
 

@@ -10,7 +10,6 @@ public interface Libc {
     posix_spawn_file_actions_init,
     posix_spawn_file_actions_destroy,
     posix_spawn_file_actions_adddup2,
-    posix_spawn_file_actions_addopen,
     posix_spawn_file_actions_addchdir_np,
     posix_spawn_file_actions_addclosefrom_np,
     posix_spawnattr_init,

@@ -1,0 +1,118 @@
+package dev.safeexec.command;
+
+import dev.safeexec.engine.Word;
+import dev.safeexec.lifecycle.Words;
+import dev.safeexec.validate.ArgumentRejectedException;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses settings that could not take effect exactly as given. */
+final class Checks {
+  private Checks() {}
+
+  static Word program(String program) {
+    if (program.isBlank()) {
+      throw new ArgumentRejectedException("The program's name is empty.");
+    }
+    String flaw = flaw(program);
+    if (flaw != null) {
+      throw new ArgumentRejectedException("The program's name" + flaw);
+    }
+    return Word.of(program);
+  }
+
+  static List<Word> arguments(List<String> args, int firstIndex) {
+    List<Word> words = new ArrayList<>(args.size());
+    for (String arg : args) {
+      int index = firstIndex + words.size();
+      if (arg == null) {
+        throw new NullPointerException("Argument " + index + " is null.");
+      }
+      String flaw = flaw(arg);
+      if (flaw != null) {
+        throw new ArgumentRejectedException("Argument " + index + flaw);
+      }
+      words.add(Word.of(arg));
+    }
+    return words;
+  }
+
+  static Map<String, @Nullable Word> variables(Map<String, String> variables) {
+    Map<String, @Nullable Word> words = new LinkedHashMap<>();
+    for (Map.Entry<String, String> variable : variables.entrySet()) {
+      String name = name(variable.getKey());
+      String flaw = flaw(variable.getValue());
+      if (flaw != null) {
+        throw new ArgumentRejectedException("The value of " + Words.escape(name) + flaw);
+      }
+      words.put(name, Word.of(variable.getValue()));
+    }
+    return words;
+  }
+
+  static Set<String> names(String... names) {
+    Set<String> checked = new HashSet<>();
+    for (String name : names) {
+      checked.add(name(name));
+    }
+    return checked;
+  }
+
+  private static String name(String name) {
+    String flaw =
+        name.isEmpty() ? " is empty." : name.contains("=") ? " contains '='." : flaw(name);
+    if (flaw != null) {
+      throw new ArgumentRejectedException("The name of an environment variable" + flaw);
+    }
+    return name;
+  }
+
+  /** Returns the end of a sentence about why the OS cannot carry the text, or null if it can. */
+  private static @Nullable String flaw(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c == 0) {
+        return " has a NUL character at index " + i + ", which would cut it short.";
+      }
+      if (Character.isSurrogate(c)) {
+        if (!Character.isSupplementaryCodePoint(text.codePointAt(i))) {
+          return " has an unpaired surrogate at index " + i + ", which has no encoding.";
+        }
+        i++;
+      }
+    }
+    return null;
+  }
+
+  static Path path(Path path) {
+    if (!path.getFileSystem().equals(FileSystems.getDefault())) {
+      throw new ArgumentRejectedException(
+          "The path is not on the default file system, so another program cannot reach it.");
+    }
+    return path;
+  }
+
+  static long positive(Duration duration, String name) {
+    if (duration.isZero()) {
+      throw new IllegalArgumentException(name + " must be positive, but is zero.");
+    }
+    return notNegative(duration, name);
+  }
+
+  /** Returns nanoseconds, saturated. */
+  static long notNegative(Duration duration, String name) {
+    if (duration.isNegative()) {
+      throw new IllegalArgumentException(name + " must not be negative, but is " + duration + ".");
+    }
+    return TimeUnit.NANOSECONDS.convert(duration);
+  }
+}

@@ -1,0 +1,157 @@
+package dev.safeexec.command;
+
+import dev.safeexec.engine.Word;
+import dev.safeexec.lifecycle.Launch;
+import dev.safeexec.lifecycle.Lookup;
+import dev.safeexec.validate.Policy;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** A command's state. Only a fresh {@link #copy} is changed, before a command takes it. */
+final class Draft {
+  private final List<Launch> launches = new ArrayList<>(1);
+
+  /** For each stage. */
+  private final List<List<Policy>> policies = new ArrayList<>(1);
+
+  private List<RunListener> listeners = List.of();
+
+  private Draft() {}
+
+  Draft(Word program) {
+    launches.add(new Launch(program));
+    policies.add(List.of());
+  }
+
+  Draft copy() {
+    Draft copy = new Draft();
+    copy.addStagesOf(this);
+    return copy;
+  }
+
+  Draft pipeTo(Draft next) {
+    if (last().stdout != null || next.launches.get(0).stdin != null) {
+      throw new IllegalArgumentException(
+          "pipeTo joins one command's stdout to the next one's stdin, so neither may be set.");
+    }
+    Draft joined = copy();
+    joined.addStagesOf(next);
+    return joined;
+  }
+
+  private void addStagesOf(Draft other) {
+    for (Launch launch : other.launches) {
+      launches.add(launch.copy());
+    }
+    policies.addAll(other.policies);
+    for (RunListener listener : other.listeners) {
+      addListener(listener);
+    }
+  }
+
+  List<Launch> all() {
+    return launches;
+  }
+
+  Launch last() {
+    return launches.get(launches.size() - 1);
+  }
+
+  List<RunListener> listeners() {
+    return listeners;
+  }
+
+  void append(List<Word> words) {
+    last().argv = concat(last().argv, words);
+  }
+
+  void appendSecret(List<Word> words) {
+    append(words);
+    last().secrets = concat(last().secrets, words);
+  }
+
+  void addPolicy(Policy policy) {
+    policies.replaceAll(earlier -> concat(earlier, List.of(policy)));
+  }
+
+  void addListener(RunListener listener) {
+    if (!listeners.contains(listener)) {
+      listeners = concat(listeners, List.of(listener));
+    }
+  }
+
+  void putVariables(Map<String, @Nullable Word> variables) {
+    for (Launch launch : launches) {
+      launch.variables = new LinkedHashMap<>(launch.variables);
+      launch.variables.putAll(variables);
+    }
+  }
+
+  void removeVariables(Set<String> names) {
+    Map<String, @Nullable Word> removals = new LinkedHashMap<>();
+    for (String name : names) {
+      removals.put(name, null);
+    }
+    putVariables(removals);
+  }
+
+  /** Returns the stages as their policies let them through. */
+  List<Launch> approved() {
+    List<Launch> approved = new ArrayList<>(launches);
+    for (int stage = 0; stage < approved.size(); stage++) {
+      for (Policy policy : policies.get(stage)) {
+        approved.set(stage, apply(policy, approved.get(stage)));
+      }
+    }
+    return approved;
+  }
+
+  private static Launch apply(Policy policy, Launch launch) {
+    Map<String, String> variables = new LinkedHashMap<>();
+    for (Map.Entry<String, @Nullable Word> variable : launch.variables.entrySet()) {
+      Word value = variable.getValue();
+      if (value != null) {
+        variables.put(variable.getKey(), value.text());
+      }
+    }
+    List<String> checked = policy.check(texts(launch.argv), variables);
+    Launch result = launch.copy();
+    result.argv = new ArrayList<>(launch.argv);
+    for (int i = 0; i < checked.size(); i++) {
+      // A word that the policy left alone keeps its bytes, which its text may not spell.
+      if (!checked.get(i).equals(launch.argv.get(i).text())) {
+        result.argv.set(i, Checks.arguments(checked.subList(i, i + 1), i).get(0));
+      }
+    }
+    return result;
+  }
+
+  static List<String> texts(List<Word> words) {
+    List<String> texts = new ArrayList<>(words.size());
+    for (Word word : words) {
+      texts.add(word.text());
+    }
+    return List.copyOf(texts);
+  }
+
+  private static <T> List<T> concat(List<T> first, List<T> second) {
+    List<T> both = new ArrayList<>(first.size() + second.size());
+    both.addAll(first);
+    both.addAll(second);
+    return both;
+  }
+
+  @Override
+  public String toString() {
+    StringJoiner names = new StringJoiner(" | ");
+    for (Launch launch : launches) {
+      names.add(Lookup.cautiousName(launch));
+    }
+    return names.toString();
+  }
+}

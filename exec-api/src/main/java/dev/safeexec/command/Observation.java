@@ -1,0 +1,125 @@
+package dev.safeexec.command;
+
+import dev.safeexec.engine.Exit;
+import dev.safeexec.engine.Threads;
+import dev.safeexec.lifecycle.Failure;
+import dev.safeexec.lifecycle.Launch;
+import dev.safeexec.lifecycle.Lookup;
+import dev.safeexec.lifecycle.Outcome;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** Reports one run to the listeners, the log and the flight recorder, whichever are on. */
+final class Observation {
+  static final CopyOnWriteArrayList<RunListener> GLOBAL = new CopyOnWriteArrayList<>();
+
+  /** Starting the JDK's logging takes longer than a launch, so we wait for somebody else to. */
+  private static final List<String> LOGGING_PACKAGES =
+      List.of("java.util.logging", "jdk.internal.logger", "org.slf4j", "org.apache.logging.log4j");
+
+  private final List<Launch> stages;
+  private final List<RunListener> listeners;
+
+  /** Held while reporting, so that a caller who waited for the run also waits for its report. */
+  private final ReentrantLock reporting = new ReentrantLock();
+
+  /** Guarded by {@link #reporting}. */
+  private boolean reported;
+
+  private Observation(List<Launch> stages, List<RunListener> listeners) {
+    this.stages = stages;
+    this.listeners = listeners;
+  }
+
+  /** Returns null if nobody is listening. */
+  static @Nullable Observation begin(Draft command) {
+    List<RunListener> listeners = new ArrayList<>(command.listeners());
+    listeners.addAll(GLOBAL);
+    if (loggingIsInUse() && DebugLog.isOn()) {
+      listeners.add(new DebugLog());
+    }
+    if (isLoaded("jdk.jfr.internal") && FlightRecord.isOn()) {
+      listeners.add(new FlightRecord(command.all().size()));
+    }
+    return listeners.isEmpty() ? null : new Observation(command.all(), listeners);
+  }
+
+  private static boolean loggingIsInUse() {
+    for (String name : LOGGING_PACKAGES) {
+      if (isLoaded(name)) {
+        return true;
+      }
+    }
+    return System.getProperty("java.util.logging.config.file") != null
+        || System.getProperty("java.util.logging.config.class") != null
+        || Boolean.getBoolean("safeexec.log");
+  }
+
+  @SuppressWarnings("deprecation") // Nothing else asks the boot loader without loading a class.
+  private static boolean isLoaded(String packageName) {
+    return Package.getPackage(packageName) != null;
+  }
+
+  void notStarted(RuntimeException failure) {
+    RunEvent.Outcome outcome =
+        failure instanceof StartException ? RunEvent.Outcome.NOT_STARTED : RunEvent.Outcome.REFUSED;
+    for (Launch stage : stages) {
+      report(new RunEvent(Lookup.cautiousName(stage), -1, Duration.ZERO, outcome, -1, 0, 0, 0));
+    }
+  }
+
+  void ended(Outcome outcome) {
+    reporting.lock();
+    try {
+      if (reported) {
+        return;
+      }
+      reported = true;
+      long stdinBytes = outcome.stdinBytes();
+      for (Outcome.Part part : outcome.parts()) {
+        Exit exit = part.exit();
+        report(
+            new RunEvent(
+                part.launch().program(),
+                part.pid(),
+                Duration.ofNanos(part.nanos()),
+                classify(outcome.failure()),
+                exit == null ? -1 : exit.code(),
+                stdinBytes,
+                Math.max(0, part.stdout().total()),
+                Math.max(0, part.stderr().total())));
+        stdinBytes = 0;
+      }
+    } finally {
+      reporting.unlock();
+    }
+  }
+
+  private static RunEvent.Outcome classify(@Nullable Failure failure) {
+    if (failure == null) {
+      return RunEvent.Outcome.SUCCESS;
+    }
+    return switch (failure.kind()) {
+      case EXIT -> RunEvent.Outcome.FAILED;
+      case TIMEOUT -> RunEvent.Outcome.TIMEOUT;
+      case LIMIT -> RunEvent.Outcome.OUTPUT_LIMIT;
+      case IO -> RunEvent.Outcome.IO_ERROR;
+      case CANCELLED -> RunEvent.Outcome.CANCELLED;
+      case STOPPED -> RunEvent.Outcome.STOPPED;
+    };
+  }
+
+  private void report(RunEvent event) {
+    for (RunListener listener : listeners) {
+      try {
+        listener.onEnd(event);
+      } catch (RuntimeException e) {
+        Threads.report(e);
+      }
+    }
+  }
+}

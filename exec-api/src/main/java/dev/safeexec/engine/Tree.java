@@ -1,0 +1,19 @@
+package dev.safeexec.engine;
+
+import java.util.List;
+
+/** A process and its descendants. Used on the timer thread only. */
+public interface Tree {
+  /**
+   * Looks for members, and returns the pids of those that are alive; a zombie is not.
+   *
+   * @param notBefore the {@code nanoTime} after which a look taken for another tree is fresh enough
+   */
+  List<Long> scan(long notBefore);
+
+  /** Asks the members last seen to end. */
+  void terminate();
+
+  /** Kills the members last seen. */
+  void kill();
+}

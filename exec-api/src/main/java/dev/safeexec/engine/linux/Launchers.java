@@ -1,0 +1,52 @@
+package dev.safeexec.engine.linux;
+
+import dev.safeexec.engine.LaunchException;
+import dev.safeexec.engine.ProcessSpec;
+import dev.safeexec.engine.Spawned;
+import dev.safeexec.engine.Threads;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** Platform threads that launch for virtual ones, since {@code posix_spawn} blocks until exec. */
+final class Launchers {
+  private static final int COUNT = 2 * Runtime.getRuntime().availableProcessors();
+  private static final ThreadPoolExecutor POOL =
+      new ThreadPoolExecutor(
+          COUNT,
+          COUNT,
+          Threads.IDLE_MILLIS,
+          TimeUnit.MILLISECONDS,
+          new LinkedBlockingQueue<>(),
+          Threads.factory("launcher"));
+
+  static {
+    POOL.allowCoreThreadTimeOut(true);
+  }
+
+  private Launchers() {}
+
+  static List<Spawned> start(LinuxEngine engine, List<ProcessSpec> stages) throws LaunchException {
+    CompletableFuture<List<Spawned>> started = new CompletableFuture<>();
+    POOL.execute(
+        () -> {
+          try {
+            started.complete(engine.start(stages));
+          } catch (LaunchException | RuntimeException | Error e) {
+            started.completeExceptionally(e);
+          }
+        });
+    try {
+      // Not interruptible: somebody must own the processes once they exist.
+      return started.join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof LaunchException failure) {
+        throw failure;
+      }
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.safeexec.lifecycle;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** What the holder of a spawned run can do to it, besides waiting. */
+public final class Controls {
+  private final Run run;
+
+  public Controls(Run run) {
+    this.run = run;
+  }
+
+  /** Returns the live stdout, or null if it was sent elsewhere. */
+  public @Nullable LiveStream stdout() {
+    return live(run.stages.get(run.stages.size() - 1).stdout);
+  }
+
+  /** Returns the live stderr, or null if it was sent elsewhere. */
+  public @Nullable LiveStream stderr() {
+    return live(run.stages.get(run.stages.size() - 1).stderr);
+  }
+
+  private @Nullable LiveStream live(@Nullable Outlet outlet) {
+    Backlog backlog = outlet == null ? null : outlet.backlog;
+    return outlet == null || backlog == null || backlog.copier != null
+        ? null
+        : new LiveStream(run, outlet, backlog);
+  }
+
+  /** Tells whether stdin is the caller's to write. */
+  public boolean hasStdin() {
+    return run.inlet != null && run.inlet.isCallers();
+  }
+
+  /**
+   * Writes to stdin. Bytes for a child that no longer reads are dropped.
+   *
+   * @throws RunFailure if the run has failed
+   */
+  public void write(byte[] bytes, int offset, int length) throws IOException, RunFailure {
+    boolean over;
+    run.lock.lock();
+    try {
+      run.waits.failIfInterrupted();
+      over =
+          run.inlet != null
+              && !run.inlet.write(bytes, offset, length)
+              && run.deadlines.hasSettled();
+    } finally {
+      run.lock.unlock();
+    }
+    if (over) {
+      Outcome outcome = run.waits.awaitEnd();
+      if (outcome.failure() != null) {
+        throw new RunFailure(outcome);
+      }
+    }
+  }
+
+  /** Closes stdin, if it is the caller's. */
+  public void closeStdin() {
+    run.lock.lock();
+    try {
+      if (run.inlet != null && run.inlet.isCallers()) {
+        run.inlet.closeForCaller();
+      }
+    } finally {
+      run.lock.unlock();
+    }
+  }
+
+  /** Tells whether any stage is still running. */
+  public boolean isAlive() {
+    run.lock.lock();
+    try {
+      boolean alive = !run.collectExits();
+      run.advance();
+      return alive;
+    } finally {
+      run.lock.unlock();
+    }
+  }
+
+  /** Signals each stage that is still running. */
+  public void signal(int number) throws IOException {
+    run.lock.lock();
+    try {
+      for (Stage stage : run.stages) {
+        if (!stage.exited()) {
+          stage.process.signal(number);
+        }
+      }
+    } finally {
+      run.lock.unlock();
+    }
+  }
+}

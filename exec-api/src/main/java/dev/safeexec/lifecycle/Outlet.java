@@ -1,0 +1,184 @@
+package dev.safeexec.lifecycle;
+
+import dev.safeexec.engine.Pollable;
+import dev.safeexec.engine.ReadEnd;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** A child's stdout or stderr: reads the pipe, and keeps what the result needs. */
+final class Outlet extends Port implements ReadEnd.Receiver {
+  /** What to keep for the result. */
+  enum Keep {
+    /** Everything, and more than the limit is a failure. */
+    ALL,
+    /** The last bytes, up to the limit. */
+    TAIL,
+    /** Enough for an error message. */
+    EXCERPT
+  }
+
+  private static final int EXCERPT_SIZE = 4096;
+
+  /** More than an exited child can have left in its pipe. */
+  static final int PIPE_CONTENTS = (1 << 20) + ReadEnd.CHUNK;
+
+  final int stage;
+  final String name;
+  final Launch launch;
+  final int limit;
+
+  /** Present if somebody reads the stream live. Set before the run begins. */
+  @Nullable Backlog backlog;
+
+  private final Keep keep;
+  private final int keepLimit;
+  private final ByteQueue kept;
+
+  private @Nullable ReadEnd pipe;
+  private long total;
+
+  /** No more bytes count, although a leftover process may still write some. */
+  private boolean ended;
+
+  private boolean reachedEnd;
+
+  Outlet(Run run, int stage, String name, ReadEnd pipe, Launch launch, Keep keep) {
+    super(run);
+    this.stage = stage;
+    this.name = name;
+    this.pipe = pipe;
+    this.launch = launch;
+    this.keep = keep;
+    limit = launch.bufferLimit();
+    keepLimit = keep == Keep.EXCERPT ? Math.min(limit, EXCERPT_SIZE) : limit;
+    kept = new ByteQueue(keepLimit);
+  }
+
+  boolean ended() {
+    return ended;
+  }
+
+  boolean reachedEnd() {
+    return reachedEnd;
+  }
+
+  @Nullable ReadEnd pipe() {
+    return pipe;
+  }
+
+  /** Tells whether we are the reason why the child is not writing. */
+  boolean holdsChildBack() {
+    return backlog != null && backlog.isFull();
+  }
+
+  @Override
+  @Nullable Pollable wanted() {
+    return !ended && backlog != null && !backlog.wantsMore() ? null : pipe;
+  }
+
+  @Override
+  void serve() {
+    pull(ReadEnd.CHUNK);
+  }
+
+  /** Reads once, and returns whether any bytes came. */
+  boolean pull(int wanted) {
+    try {
+      int count = pipe == null ? 0 : pipe.read(wanted, this);
+      if (count < 0) {
+        reachedEnd = !ended;
+        close();
+      }
+      return count > 0;
+    } catch (IOException | OutOfMemoryError e) {
+      failed(e);
+      return false;
+    }
+  }
+
+  @Override
+  void failed(Throwable cause) {
+    kept.keepLast(EXCERPT_SIZE);
+    run.abort(Failure.io(stage, "reading its " + name, cause));
+    close();
+  }
+
+  @Override
+  public void receive(ByteBuffer bytes) {
+    if (ended) {
+      return;
+    }
+    boolean wasWithinLimit = total <= limit;
+    total += bytes.remaining();
+    run.deadlines.sawOutput(run.now());
+    if (keep == Keep.ALL) {
+      kept.add(bytes, bytes.position(), Math.min(bytes.remaining(), limit - kept.size()));
+      if (total > limit && wasWithinLimit) {
+        run.abort(
+            new Failure(
+                Failure.Kind.LIMIT,
+                stage,
+                "wrote more than "
+                    + Words.size(limit)
+                    + " to "
+                    + name
+                    + " and was stopped. Raise maxBuffer, or stream with spawn() or Sink.file(path).",
+                null));
+      }
+    } else {
+      kept.addKeepingLast(bytes, keepLimit);
+    }
+    if (backlog != null) {
+      backlog.add(bytes);
+    }
+  }
+
+  /** Takes what was already written, and stops waiting for whoever still holds the pipe. */
+  void cut() {
+    long most = total + PIPE_CONTENTS;
+    boolean more = true;
+    while (more && !ended && total < most) {
+      more = pull(ReadEnd.CHUNK);
+    }
+    ended = true;
+    run.changed.signalAll();
+  }
+
+  void close() {
+    if (pipe != null) {
+      pipe.close();
+      pipe = null;
+    }
+    ended = true;
+    if (backlog != null) {
+      run.changed.signalAll();
+    }
+  }
+
+  /** Returns what there is for a result, and lets go of it if that is the final one. */
+  Kept kept(boolean last) {
+    ByteQueue unread = backlog == null ? null : backlog.unclaimedBytes();
+    boolean longer = unread != null && unread.size() > kept.size();
+    byte[] bytes =
+        unread != null && longer ? unread.last(limit, false) : kept.last(keepLimit, last);
+    if (last) {
+      kept.clear();
+    }
+    return new Kept(bytes, total, reachedEnd);
+  }
+
+  Failure tooLong(String unit) {
+    return new Failure(
+        Failure.Kind.LIMIT,
+        stage,
+        "wrote a "
+            + unit
+            + " of more than "
+            + Words.size(limit)
+            + " to "
+            + name
+            + " and was stopped. Raise maxBuffer, or read bytes with stream().",
+        null);
+  }
+}

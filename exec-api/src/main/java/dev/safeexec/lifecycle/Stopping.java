@@ -1,0 +1,112 @@
+package dev.safeexec.lifecycle;
+
+import static dev.safeexec.lifecycle.Times.MILLISECOND;
+import static dev.safeexec.lifecycle.Times.NEVER;
+import static dev.safeexec.lifecycle.Times.SECOND;
+
+import dev.safeexec.engine.Threads;
+import dev.safeexec.engine.Tree;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ends a run's process trees: SIGTERM, the grace, SIGKILL. It works on the timer thread and outside
+ * the run's lock, so that looking through the process table holds up nobody's I/O.
+ */
+final class Stopping {
+  private static final long AFTER_KILL = 2 * SECOND;
+  private static final long LONGEST_PAUSE = 50 * MILLISECOND;
+
+  private final Run run;
+  private final List<Tree> trees = new ArrayList<>();
+  private final long grace;
+
+  /** Guarded by the run's lock. */
+  private boolean exitsNoted;
+
+  // Confined to the timer thread.
+  private long killAt = NEVER;
+  private boolean asked;
+  private long giveUpAt = NEVER;
+  private long pause = MILLISECOND;
+  private boolean over;
+  private @Nullable Future<?> nextStep;
+
+  /** Begins at once. The caller holds the run's lock. */
+  Stopping(Run run) {
+    this.run = run;
+    long longest = 0;
+    for (Stage stage : run.stages) {
+      trees.add(stage.process.tree());
+      longest = Math.max(longest, stage.launch.killGrace);
+    }
+    grace = longest;
+    var unused = stepAfter(0);
+  }
+
+  /** Looks again without delay once the children themselves are gone. */
+  void noteExits(boolean allExited) {
+    if (allExited && !exitsNoted) {
+      exitsNoted = true;
+      var unused = stepAfter(0);
+    }
+  }
+
+  private Future<?> stepAfter(long nanos) {
+    long due = System.nanoTime() + nanos;
+    return Threads.schedule(() -> step(due), nanos);
+  }
+
+  private void step(long due) {
+    if (nextStep != null) {
+      nextStep.cancel(false);
+    }
+    if (over) {
+      return;
+    }
+    // In this order: a child that exits after the scan may have left something that it missed.
+    boolean exited = exited();
+    List<Long> alive = new ArrayList<>();
+    for (Tree tree : trees) {
+      alive.addAll(tree.scan(due));
+    }
+    long now = run.now();
+    if (!asked) {
+      asked = true;
+      killAt = Times.after(now, grace);
+      trees.forEach(Tree::terminate);
+    }
+    over = (exited && alive.isEmpty()) || now >= giveUpAt;
+    // Also at the end, for a member of the group that the scan could not see.
+    if (over || now >= killAt) {
+      trees.forEach(Tree::kill);
+      giveUpAt = Math.min(giveUpAt, now + AFTER_KILL);
+    }
+    if (over) {
+      report(alive);
+    } else {
+      nextStep = stepAfter(now < killAt ? Math.min(pause, killAt - now) : pause);
+      pause = Math.min(2 * pause, LONGEST_PAUSE);
+    }
+  }
+
+  private boolean exited() {
+    run.lock.lock();
+    try {
+      return run.collectExits();
+    } finally {
+      run.lock.unlock();
+    }
+  }
+
+  private void report(List<Long> survivors) {
+    run.lock.lock();
+    try {
+      run.treeEnded(survivors);
+    } finally {
+      run.lock.unlock();
+    }
+  }
+}

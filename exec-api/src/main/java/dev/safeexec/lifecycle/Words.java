@@ -1,0 +1,47 @@
+package dev.safeexec.lifecycle;
+
+import java.math.BigDecimal;
+import java.util.HexFormat;
+
+/** Puts sizes, times and untrusted text into messages. */
+public final class Words {
+  private static final String[] SIZE_UNITS = {"bytes", "KiB", "MiB", "GiB"};
+
+  private Words() {}
+
+  /** Spells a size in the largest unit that divides it. */
+  public static String size(long bytes) {
+    int unit = 0;
+    long count = bytes;
+    while (count != 0 && count % 1024 == 0 && unit < SIZE_UNITS.length - 1) {
+      count /= 1024;
+      unit++;
+    }
+    return count == 1 && unit == 0 ? "1 byte" : count + " " + SIZE_UNITS[unit];
+  }
+
+  /** Spells a time exactly, in seconds or milliseconds. */
+  public static String time(long nanos) {
+    boolean seconds = nanos >= Times.SECOND;
+    return BigDecimal.valueOf(nanos, seconds ? 9 : 6).stripTrailingZeros().toPlainString()
+        + (seconds ? " s" : " ms");
+  }
+
+  /** Escapes what could move a terminal's cursor, forge a log line or reorder the text. */
+  public static String escape(String text) {
+    StringBuilder escaped = new StringBuilder(text.length());
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c == '\n' || c == '\r' || c == '\t') {
+        escaped.append(c == '\n' ? "\\n" : c == '\r' ? "\\r" : "\\t");
+      } else if (Character.isISOControl(c)
+          || (c >= 0x2028 && c <= 0x202e)
+          || (c >= 0x2066 && c <= 0x2069)) {
+        escaped.append("\\u").append(HexFormat.of().toHexDigits(c));
+      } else {
+        escaped.append(c);
+      }
+    }
+    return escaped.toString();
+  }
+}
