@@ -1,0 +1,37 @@
+package dev.safeexec.supervise;
+
+import dev.safeexec.fork.link.Link;
+import java.util.ArrayDeque;
+
+/** One slot's recent deaths, and what its {@link RestartPolicy} makes of them. Thread-safe. */
+final class Deaths {
+  private final RestartPolicy policy;
+  private final ArrayDeque<Long> restarts = new ArrayDeque<>(); // Guarded by this.
+  private long nextDelay; // Guarded by this.
+
+  Deaths(RestartPolicy policy) {
+    this.policy = policy;
+  }
+
+  /** Pays for one restart at this reading of the clock, or returns false if the budget is spent. */
+  synchronized boolean spend(long now) {
+    while (!restarts.isEmpty() && now - restarts.getFirst() >= Link.nanos(policy.window())) {
+      restarts.removeFirst();
+    }
+    return restarts.size() < policy.budget() && restarts.add(now);
+  }
+
+  /**
+   * Returns how many nanoseconds to wait before replacing a JVM that died.
+   *
+   * @param readyNanos how long it had been ready
+   * @param proven whether it had shown itself sound in another way
+   */
+  synchronized long delay(long readyNanos, boolean proven) {
+    long most = Link.nanos(policy.maxDelay());
+    long delay = proven || readyNanos >= most ? 0 : nextDelay;
+    long doubled = delay > most / 2 ? most : 2 * delay;
+    nextDelay = Math.min(Math.max(doubled, Link.nanos(policy.firstDelay())), most);
+    return delay;
+  }
+}
