@@ -1,0 +1,165 @@
+package dev.safeexec.pool;
+
+import dev.safeexec.fork.ForkTimeoutException;
+import dev.safeexec.fork.codec.Encoder;
+import dev.safeexec.fork.codec.Parcel;
+import dev.safeexec.fork.launch.Endpoint;
+import dev.safeexec.fork.launch.Failures;
+import dev.safeexec.fork.launch.Program;
+import dev.safeexec.fork.link.Frame;
+import dev.safeexec.fork.link.Thrown;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One submitted task, which is also its future. Whoever completes the future from outside, by
+ * {@code cancel}, {@code orTimeout} or otherwise, cancels the task.
+ *
+ * <p>Its plain fields belong to whoever holds it: the backlog under its lock, or one lane.
+ */
+final class Job<O extends @Nullable Object> extends CompletableFuture<O> {
+  private static final byte[] NOTHING = new byte[0];
+
+  /** Larger inputs are sent only to a worker that is waiting for them. */
+  private static final int SMALL_BYTES = 2048;
+
+  final int index;
+  final Program program;
+  final int length;
+  final long submittedAt = System.nanoTime();
+
+  private final Backlog backlog;
+  private final Tally tally;
+  private final AtomicBoolean decided = new AtomicBoolean();
+
+  byte[] input;
+  @Nullable Parcel parcel;
+  long ticket;
+
+  /** Whether it takes up room in the backlog. */
+  boolean counted;
+
+  /** How many more workers may die with it next in line, but not started, before it fails. */
+  int chances = 3;
+
+  volatile @Nullable Lane lane;
+
+  private @Nullable O result;
+  private @Nullable Throwable failure;
+
+  @SuppressWarnings("NullAway") // Every wire takes null.
+  Job(int index, Program program, @Nullable Object value, Backlog backlog, Tally tally) {
+    this.index = index;
+    this.program = program;
+    this.backlog = backlog;
+    this.tally = tally;
+    Encoder encoder = new Encoder(backlog.limits().messageBytes());
+    parcel = program.input().write(value, encoder);
+    length = encoder.size();
+    input = length > SMALL_BYTES ? encoder.toByteArray() : encoder.array();
+  }
+
+  String name() {
+    return program.type().getSimpleName();
+  }
+
+  /** Whether it may be sent to a worker that is still busy, and so may have to be taken back. */
+  boolean small() {
+    return length <= SMALL_BYTES && parcel == null;
+  }
+
+  /** Whether its outcome is settled, though the future may not say so yet. */
+  boolean decided() {
+    return decided.get();
+  }
+
+  /** Settles the outcome from the worker's answer, as {@link #decide} does. */
+  boolean accept(Frame answer, Endpoint worker) {
+    if (answer.kind() != WorkerEntry.RETURNED) {
+      Thrown thrown = Thrown.fromBytes(answer.bytes());
+      return decide(null, new TaskFailedException(name(), Failures.remote(thrown)));
+    }
+    if (decided()) {
+      worker.discard(program.output(), answer);
+      release();
+      return false;
+    }
+    try {
+      return decide(worker.read(program.<O>output(), answer), null);
+    } catch (RuntimeException | Error e) {
+      return decide(null, e);
+    }
+  }
+
+  /** Settles the outcome, unless that is done. The caller must then {@link #publish} it. */
+  boolean decide(@Nullable O value, @Nullable Throwable thrown) {
+    release();
+    LongAdder total =
+        thrown == null
+            ? tally.completed
+            : thrown instanceof ForkTimeoutException
+                ? tally.timedOut
+                : thrown instanceof CancellationException ? tally.cancelled : tally.failed;
+    if (!decided.compareAndSet(false, true)) {
+      return false;
+    }
+    total.increment();
+    result = value;
+    failure = thrown;
+    return true;
+  }
+
+  /** Completes the future, which runs the caller's callbacks. */
+  @SuppressWarnings("NullAway") // The result is null only if the task returned null.
+  void publish() {
+    if (failure == null) {
+      super.complete(result);
+    } else {
+      super.completeExceptionally(failure);
+    }
+  }
+
+  /** Lets go of the input, since the caller may keep the future for long. */
+  void release() {
+    input = NOTHING;
+    lane = null;
+    if (parcel != null) {
+      parcel.drop();
+      parcel = null;
+    }
+  }
+
+  @Override
+  public boolean cancel(boolean mayInterruptIfRunning) {
+    abandon();
+    return super.cancel(mayInterruptIfRunning);
+  }
+
+  @Override
+  public boolean complete(O value) {
+    abandon();
+    return super.complete(value);
+  }
+
+  @Override
+  public boolean completeExceptionally(Throwable thrown) {
+    abandon();
+    return super.completeExceptionally(thrown);
+  }
+
+  private void abandon() {
+    if (decided.compareAndSet(false, true)) {
+      tally.cancelled.increment();
+      // A lane that takes the job sets this field and then checks for a decision, so one of us sees
+      // the other.
+      Lane holder = lane;
+      if (holder != null) {
+        holder.noteCancellation();
+      }
+      backlog.remove(this);
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package dev.safeexec.pool;
+
+import dev.safeexec.fork.launch.Boot;
+import dev.safeexec.fork.launch.Endpoint;
+import dev.safeexec.fork.launch.Entry;
+import dev.safeexec.fork.launch.Program;
+import dev.safeexec.fork.link.Flag;
+import dev.safeexec.fork.link.Frame;
+import dev.safeexec.fork.link.Link;
+import dev.safeexec.fork.link.Thrown;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What a pool's worker does. The kind of each frame that it gets is the index of a task class, and
+ * it answers each one whose ticket it claims, in order.
+ */
+final class WorkerEntry implements Entry {
+  static final int RETURNED = 0;
+  static final int THREW = 1;
+
+  /** The task threw, and the worker exits, since other threads may have died of the same cause. */
+  static final int OUT_OF_MEMORY = 2;
+
+  @Override
+  @SuppressWarnings("unchecked") // The wires were derived from each class's declaration.
+  public void run(Endpoint pool, List<Program> programs) throws Throwable {
+    List<Task<Object, Object>> tasks = new ArrayList<>();
+    for (Program program : programs) {
+      tasks.add((Task<Object, Object>) program.create());
+    }
+    Link link = pool.link();
+    Tickets tickets = new Tickets(link.scratch());
+    tickets.claim(-Tickets.COUNT); // Links the VarHandle now, not in the first task's time.
+    link.raise(Flag.READY);
+    long ticket = 0;
+    for (Frame frame = next(link); frame != Frame.END; frame = next(link)) {
+      Program program = programs.get(frame.kind());
+      if (!tickets.claim(++ticket)) {
+        pool.discard(program.input(), frame);
+      } else if (!answer(pool, program, tasks.get(frame.kind()), frame)) {
+        return;
+      }
+    }
+    for (Task<Object, Object> task : tasks) {
+      if (task instanceof AutoCloseable closeable) {
+        closeable.close();
+      }
+    }
+  }
+
+  private static Frame next(Link link) {
+    while (true) {
+      try {
+        Frame frame = link.receive(Link.FOREVER);
+        if (frame != null) {
+          return frame;
+        }
+      } catch (InterruptedException late) {
+        // Meant for a task that has already ended.
+      }
+    }
+  }
+
+  /** Runs one task, and returns whether the worker is fit for another. */
+  private static boolean answer(
+      Endpoint pool, Program program, Task<Object, Object> task, Frame frame)
+      throws InterruptedException {
+    try {
+      Object result = task.run(pool.read(program.input(), frame));
+      Thread.interrupted();
+      pool.send(RETURNED, program.output(), result, Link.FOREVER);
+      return true;
+    } catch (Throwable thrown) {
+      boolean fatal = thrown instanceof OutOfMemoryError;
+      if (fatal) {
+        Boot.releaseReserve();
+      }
+      Thread.interrupted();
+      byte[] report = Thrown.of(thrown).toBytes();
+      pool.link().send(fatal ? OUT_OF_MEMORY : THREW, report, report.length, Link.FOREVER);
+      return !fatal;
+    }
+  }
+}
