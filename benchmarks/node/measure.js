@@ -1,0 +1,99 @@
+'use strict';
+// The same work as ForkTables.java, which runs this with the name of a figure and reads its seconds.
+const { fork } = require('node:child_process');
+const { once } = require('node:events');
+const path = require('node:path');
+const Piscina = require('piscina');
+
+const ROUNDS = 5;
+const ROUND_MS = 200;
+const IN_FLIGHT = 256;
+
+const order = (id) => ({ id, item: 'a bag of coffee', price: 12.5 });
+const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
+const echo = (options) => fork(path.join(__dirname, 'echo.js'), options);
+
+async function close(child) {
+  child.disconnect();
+  await once(child, 'exit');
+}
+
+// Runs `batch(count)` for a warm-up and then for some rounds; returns the median seconds per item.
+async function perItem(count, batch) {
+  const rounds = [];
+  for (let round = -3; round < ROUNDS; round++) {
+    const start = performance.now();
+    let items = 0;
+    do {
+      await batch(count);
+      items += count;
+    } while (performance.now() - start < ROUND_MS);
+    if (round >= 0) rounds.push((performance.now() - start) / 1000 / items);
+  }
+  return median(rounds);
+}
+
+function exchange(child, count, window, message) {
+  return new Promise((resolve) => {
+    let sent = 0;
+    let received = 0;
+    child.on('message', function listener() {
+      if (sent < count) child.send(message(sent++));
+      if (++received === count) {
+        child.off('message', listener);
+        resolve();
+      }
+    });
+    while (sent < window) child.send(message(sent++));
+  });
+}
+
+async function messages(count, window, message, options) {
+  const child = echo(options);
+  const seconds = await perItem(count, (n) => exchange(child, n, window, message));
+  await close(child);
+  return seconds;
+}
+
+async function firstReply() {
+  const times = [];
+  for (let i = 0; i < 15; i++) {
+    const start = performance.now();
+    const child = echo();
+    await exchange(child, 1, 1, order);
+    times.push((performance.now() - start) / 1000);
+    await close(child);
+  }
+  return median(times);
+}
+
+async function tasks(count, window, options) {
+  const filename = path.join(__dirname, 'task.js');
+  const pool = new Piscina({ filename, minThreads: 2, maxThreads: 2, ...options });
+  const seconds = await perItem(count, (n) => {
+    let next = 0;
+    const caller = async () => {
+      while (next < n) await pool.run(order(next++));
+    };
+    return Promise.all(Array.from({ length: window }, caller));
+  });
+  await pool.destroy();
+  return seconds;
+}
+
+const large = Buffer.alloc(100_000_000, 1);
+const figures = {
+  firstReply,
+  roundTrip: () => messages(1000, 1, order),
+  inFlight: () => messages(10_000, IN_FLIGHT, order),
+  large: () => messages(1, 1, () => large, { serialization: 'advanced' }),
+  call: () => tasks(1000, 1),
+  // Piscina is given the better of its default and of sending tasks ahead, as WorkerPool does.
+  tasks: async () =>
+    Math.min(
+      await tasks(10_000, IN_FLIGHT),
+      await tasks(10_000, IN_FLIGHT, { concurrentTasksPerWorker: 64 }),
+    ),
+};
+
+figures[process.argv[2]]().then((seconds) => console.log(seconds));
