@@ -2,6 +2,7 @@ package dev.safeexec.testing;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.safeexec.Exec;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,8 +19,9 @@ public final class Resources {
   private static final Duration PATIENCE = Duration.ofSeconds(8);
 
   static {
-    // The first channel makes the JDK open a socket that it keeps for good.
+    // JNA keeps one file open for good, and the JDK a socket once any channel was used.
     try {
+      var unused = Exec.engine();
       SocketChannel.open().close();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
