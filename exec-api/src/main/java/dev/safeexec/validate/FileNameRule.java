@@ -17,7 +17,7 @@ final class FileNameRule extends Rule {
   static final Rule UNICODE =
       new FileNameRule(
           "unicodeFileName()",
-          CharMatcher.anyOf("/\\:%*?[]{}|"),
+          CharMatcher.anyOf("/\\:%*?[]{}|").precomputed(),
           "is one of / \\ : % * ? [ ] { } |, which programs read as a path or a pattern");
 
   private final CharMatcher forbidden;

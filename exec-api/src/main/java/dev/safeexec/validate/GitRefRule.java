@@ -4,7 +4,8 @@ import com.google.common.base.CharMatcher;
 
 /** A git reference name. */
 final class GitRefRule extends Rule {
-  private static final CharMatcher FORBIDDEN = CharMatcher.anyOf(" ~^:?*[\\");
+  private static final String LOCK = ".lock";
+  private static final CharMatcher FORBIDDEN = CharMatcher.anyOf(" ~^:?*[\\").precomputed();
 
   GitRefRule() {
     super("gitRef()", 1024, /* leadingDash= */ false);
@@ -33,10 +34,14 @@ final class GitRefRule extends Rule {
       if (c == '{' && before == '@') {
         throw refused(i, "is a brace after an at sign, which selects from the reflog");
       }
-      if ((last || value.charAt(i + 1) == '/') && value.startsWith(".lock", i - 4)) {
-        throw refused(i - 4, "starts the suffix of git's lock files");
+      if (c == '.' && value.startsWith(LOCK, i) && endsName(value, i + LOCK.length())) {
+        throw refused(i, "starts the suffix of git's lock files");
       }
     }
     return value;
+  }
+
+  private static boolean endsName(String value, int index) {
+    return index == value.length() || value.charAt(index) == '/';
   }
 }
