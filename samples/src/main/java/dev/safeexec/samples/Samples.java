@@ -1,5 +1,7 @@
 package dev.safeexec.samples;
 
+import dev.safeexec.command.ExecException;
+import java.io.IOException;
 import picocli.CommandLine;
 
 /** The entry point of {@code samples.jar}. */
@@ -21,6 +23,23 @@ public final class Samples {
   private Samples() {}
 
   public static void main(String[] args) {
-    System.exit(new CommandLine(new Samples()).execute(args));
+    System.exit(
+        new CommandLine(new Samples())
+            .setExpandAtFiles(false) // A file may be named @list.
+            .setExecutionExceptionHandler(Samples::report)
+            .execute(args));
+  }
+
+  /** Prints an expected failure as its message. Any other keeps its stack trace. */
+  private static int report(Exception e, CommandLine sample, CommandLine.ParseResult parsed)
+      throws Exception {
+    if (e instanceof ExecException || e instanceof IllegalArgumentException) {
+      sample.getErr().println(e.getMessage());
+    } else if (e instanceof IOException) {
+      sample.getErr().println(e + (e.getCause() == null ? "" : ": " + e.getCause().getMessage()));
+    } else {
+      throw e;
+    }
+    return 1;
   }
 }

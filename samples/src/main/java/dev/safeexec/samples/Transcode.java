@@ -49,7 +49,7 @@ final class Transcode implements Callable<Integer> {
     try {
       transcode(command.spawn(), bar);
       System.out.println((interrupted ? "Stopped early. Kept the start in " : "Wrote ") + output);
-      return 0;
+      return interrupted ? 130 : 0;
     } finally {
       finished.countDown();
     }
