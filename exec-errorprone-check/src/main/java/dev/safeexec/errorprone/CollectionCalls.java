@@ -1,0 +1,378 @@
+package dev.safeexec.errorprone;
+
+import com.sun.tools.javac.code.TypeTag;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What the library methods on collections, maps, streams and optionals do to their elements. */
+final class CollectionCalls {
+  private static final Set<String> FACTORIES =
+      Table.words(
+          "Arrays Collections Lists Sets Maps Iterables Streams StreamSupport ObjectArrays ArrayUtils System Map");
+
+  private final Interpreter in;
+
+  CollectionCalls(Interpreter in) {
+    this.in = in;
+  }
+
+  /** The result of a call, or null if it is not one of these. */
+  @Nullable Value invoke(Call call) {
+    String owner = call.method().owner.getSimpleName().toString();
+    if (owner.equals("Collectors")) {
+      return collector(call);
+    }
+    if (owner.equals("Entry")) {
+      return switch (call.name()) {
+        case "getKey" -> Value.keyOf(call.receiver());
+        case "getValue" -> Value.valueOf(call.receiver());
+        default -> null;
+      };
+    }
+    if (call.receiver() instanceof Ref) {
+      boolean launcher = in.kinds.of(call.method().owner.type) == Kinds.Kind.LAUNCHER;
+      Value changed = launcher ? null : change(call);
+      return changed != null || launcher ? changed : query(call, in.heap.words(call.receiver()));
+    }
+    boolean creates = call.method().isStatic() || call.method().isConstructor();
+    if (creates
+        && (FACTORIES.contains(owner)
+            || in.kinds.of(call.method().owner.type) == Kinds.Kind.SEQUENCE)) {
+      return create(call);
+    }
+    // Nothing is known to be in it yet, as when a field is read before the round that fills it.
+    boolean empty =
+        call.receiver() instanceof Value.None
+            && in.kinds.of(call.method().owner.type) == Kinds.Kind.SEQUENCE;
+    return empty && Syntax.hasReceiver(call.tree()) ? query(call, Words.EMPTY) : null;
+  }
+
+  private boolean isMap(Call call) {
+    return in.kinds.is(call.method().owner.type, "java.util.Map") || call.owner().contains("Map");
+  }
+
+  private Value fixed(Call call, Words words) {
+    return in.heap.allocate(call.tree(), words).asFixed();
+  }
+
+  private @Nullable Value create(Call call) {
+    Sequences sequences = in.sequences;
+    String name = call.name();
+    if (name.startsWith("unmodifiable")) {
+      return call.value(0) instanceof Ref view ? view.asFixed() : call.value(0);
+    }
+    if (name.startsWith("empty") || name.startsWith("builder") || name.contains("With")) {
+      return name.startsWith("empty") ? fixed(call, Words.EMPTY) : Words.EMPTY;
+    }
+    if (name.startsWith("new") || name.startsWith("synchronized")) {
+      Words words = Words.EMPTY;
+      for (int i = 0; i < call.size(); i++) {
+        if (call.isSpread(i) || in.kinds.of(call.parameterType(i)) == Kinds.Kind.SEQUENCE) {
+          words = words.plus(sequences.elements(call, i));
+        } else {
+          in.closures.escape(call.value(i));
+        }
+      }
+      // A table of properties is empty only until it loads a file.
+      return call.owner().endsWith("Properties") ? null : words;
+    }
+    return switch (name) {
+      case "of", "singletonMap" ->
+          fixed(
+              call,
+              isMap(call) || name.endsWith("Map") ? entries(call) : sequences.flattened(call, 0));
+      case "entry", "immutableEntry" -> entries(call).element();
+      case "asList", "ofEntries", "ofNullable", "singleton", "singletonList", "concat", "list" ->
+          fixed(call, sequences.flattened(call, 0));
+      case "copyOf", "stream", "copyOfRange" -> {
+        Words words = in.heap.words(call.value(0));
+        boolean part = call.size() > 2 && !Objects.equals(call.number(1), 0);
+        yield fixed(
+            call,
+            part
+                ? Words.anyOf(words.element())
+                : call.size() == 2 && name.equals("copyOf") ? Sequences.withRoom(words) : words);
+      }
+      case "nCopies" -> fixed(call, Words.anyOf(in.heap.snapshot(call.value(1))));
+      case "addAll", "add" -> {
+        if (call.owner().endsWith("ArrayUtils")) {
+          yield sequences.flattened(call, 0);
+        }
+        Words more = sequences.flattened(call, 1);
+        sequences.update(call.value(0), words -> words.plus(more));
+        yield Text.SAFE;
+      }
+      case "arraycopy" -> {
+        Words source = sequences.copied(call.value(0), call.tree());
+        sequences.overwrite(
+            call.value(2),
+            call.expression(3),
+            Objects.equals(call.number(1), 0) ? source : Words.anyOf(source.element()));
+        yield Value.NONE;
+      }
+      case "fill", "setAll", "replaceAll", "copy" -> {
+        Value last = call.value(call.size() - 1);
+        Value element =
+            name.equals("setAll")
+                ? in.closures.apply(last, List.of(Text.SAFE))
+                : name.equals("copy") ? in.heap.words(last).element() : last;
+        sequences.update(
+            call.value(0),
+            words -> Words.anyOf(Value.join(words.element(), in.heap.snapshot(element))));
+        yield Value.NONE;
+      }
+      case "toString", "deepToString" -> in.heap.text(call.value(0)).mix(Text.SAFE);
+      case "range", "rangeClosed", "allOf", "noneOf" -> Words.anyOf(Text.SAFE);
+      default -> null;
+    };
+  }
+
+  /** Arguments that are keys and values in turn. */
+  private Words entries(Call call) {
+    Value entry = Value.NONE;
+    for (int i = 0; i + 1 < call.size(); i += 2) {
+      entry = Value.join(entry, entry(call, call.value(i), call.value(i + 1)));
+    }
+    return Words.anyOf(entry);
+  }
+
+  private Value entry(Call call, Value key, Value value) {
+    return new Value.Pair(
+        in.heap.snapshot(key), in.sequences.word(value, call.tree(), null).value());
+  }
+
+  /** Runs a method that changes its receiver; null if it is not one. */
+  private @Nullable Value change(Call call) {
+    Sequences sequences = in.sequences;
+    Value target = call.receiver();
+    boolean indexed = call.size() > 1 && call.parameterType(0).hasTag(TypeTag.INT);
+    switch (call.name()) {
+      case "add", "addAll", "addLast", "offer", "offerLast", "addElement", "accept", "putAll" ->
+          sequences.insert(
+              target, indexed ? call.number(0) : null, sequences.flattened(call, indexed ? 1 : 0));
+      case "addFirst", "offerFirst", "push" ->
+          sequences.insert(target, 0, sequences.flattened(call, 0));
+      case "set" -> {
+        if (!indexed) {
+          return null;
+        }
+        sequences.set(target, call.expression(0), sequences.word(call.value(1), call.tree(), null));
+      }
+      case "put", "putIfAbsent", "replace", "setProperty" -> {
+        Words added =
+            call.size() == 1
+                ? sequences.flattened(call, 0)
+                : Words.anyOf(entry(call, call.value(0), call.value(call.size() - 1)));
+        sequences.insert(target, null, added);
+      }
+      case "computeIfAbsent" -> {
+        Value value = in.closures.apply(call.value(1), List.of(call.value(0)));
+        // The caller may go on to fill the object that it gets back.
+        boolean growable = value instanceof Ref object && !object.fixed();
+        sequences.insert(
+            target,
+            null,
+            Words.anyOf(entry(call, call.value(0), growable ? in.foreign(call.tree()) : value)));
+      }
+      case "replaceAll" -> {
+        if (isMap(call)) {
+          return null;
+        }
+        Words mapped = map(in.heap.words(target), call, false);
+        sequences.update(target, words -> mapped);
+      }
+      case "clear" -> sequences.update(target, words -> Words.EMPTY);
+      case "remove", "removeFirst", "removeLast", "pop", "poll" -> {
+        Value removed = Value.valueOf(in.heap.words(target).element());
+        boolean first = call.size() == 0 && !call.name().equals("removeLast");
+        Integer index = first ? Integer.valueOf(0) : call.number(0);
+        if (index != null && !isMap(call)) {
+          sequences.update(target, words -> words.edit(all -> remove(all, index), () -> words));
+        }
+        return removed;
+      }
+      default -> {
+        return null;
+      }
+    }
+    if (in.kinds.of(call.type()) == Kinds.Kind.SAFE) {
+      return Text.SAFE;
+    }
+    return call.owner().endsWith("Builder")
+        ? target
+        : Value.valueOf(in.heap.words(target).element());
+  }
+
+  private static void remove(List<Word> words, int index) {
+    if (index >= 0
+        && index < words.size()
+        && words.subList(0, index + 1).stream().allMatch(word -> word.count() == Word.Count.ONE)) {
+      words.remove(index);
+    }
+  }
+
+  private @Nullable Value query(Call call, Words words) {
+    Value element = words.element();
+    Value function = call.value(0);
+    return switch (call.name()) {
+      case "stream",
+          "parallelStream",
+          "iterator",
+          "listIterator",
+          "toArray",
+          "clone",
+          "sequential",
+          "parallel",
+          "boxed",
+          "distinct",
+          "entrySet",
+          "asList",
+          "elements",
+          "limit",
+          "unordered" -> {
+        if (function instanceof Value.Closure) {
+          in.closures.apply(function, List.of(Text.SAFE));
+        } else if (function instanceof Ref array
+            && array.fixed()
+            && call.name().equals("toArray")) {
+          in.sequences.update(array, old -> words);
+          in.heap.snapshot(array);
+        }
+        yield words;
+      }
+      case "toList", "build", "buildOrThrow", "buildKeepingLast" -> fixed(call, words);
+      case "filter",
+          "peek",
+          "takeWhile",
+          "dropWhile",
+          "removeIf",
+          "anyMatch",
+          "allMatch",
+          "noneMatch" -> {
+        in.closures.apply(function, List.of(element));
+        yield words;
+      }
+      case "sorted",
+          "skip",
+          "subList",
+          "reversed",
+          "reverse",
+          "findFirst",
+          "findAny",
+          "min",
+          "max" -> {
+        in.closures.escape(function);
+        yield call.name().equals("subList") && Objects.equals(call.number(0), 0)
+            ? words
+            : Words.anyOf(element);
+      }
+      case "keySet" -> Words.anyOf(Value.keyOf(element));
+      case "values" -> Words.anyOf(Value.valueOf(element));
+      case "get" ->
+          isMap(call)
+              ? Value.valueOf(element)
+              : call.size() == 1 ? in.sequences.get(call.receiver(), call.expression(0)) : element;
+      case "getOrDefault" -> Value.join(Value.valueOf(element), call.value(1));
+      case "next",
+          "nextElement",
+          "getFirst",
+          "getLast",
+          "first",
+          "last",
+          "element",
+          "orElseThrow" ->
+          element;
+      case "orElse" -> Value.join(element, function);
+      case "orElseGet" -> Value.join(element, in.closures.apply(function, List.of()));
+      case "map", "mapToObj" -> map(words, call, false);
+      case "flatMap" -> map(words, call, true);
+      case "forEach", "forEachOrdered", "forEachRemaining", "ifPresent", "ifPresentOrElse" -> {
+        Consumer<Value> action =
+            each ->
+                in.closures.apply(
+                    function,
+                    isMap(call) ? List.of(Value.keyOf(each), Value.valueOf(each)) : List.of(each));
+        if (call.name().startsWith("ifPresent")) {
+          Store absent = in.heap.store;
+          action.accept(element);
+          in.heap.store = absent.join(in.heap.store);
+        } else {
+          in.loops.forEach(words, call.tree(), action);
+        }
+        yield Value.NONE;
+      }
+      case "reduce" -> {
+        Value start = call.size() > 1 ? Value.join(element, function) : element;
+        Value combined =
+            in.closures.apply(call.value(Math.min(1, call.size() - 1)), List.of(start, start));
+        Text all = in.heap.text(start).mix(in.heap.text(combined));
+        yield call.size() > 1 ? all : Words.anyOf(all);
+      }
+      case "collect" ->
+          call.size() > 1
+              ? null
+              : function instanceof Value.Pair joining
+                  ? Text.from(joining.key()).plus(words.joined(Text.from(joining.value())))
+                  : in.kinds.is(call.type(), "java.util.Collection")
+                      ? (function instanceof Value.None ? words : words.or(Words.from(function)))
+                      : null;
+      case "toString" -> words.summary();
+      default -> other(call, element);
+    };
+  }
+
+  /** A method that is not known: it may put its arguments in, unless it only answers a question. */
+  private @Nullable Value other(Call call, Value element) {
+    if (call.name()
+        .matches(
+            "(contains|equals|indexOf|lastIndexOf|is|has|size|count|sort|retain|remove|getProperty|close).*")) {
+      call.arguments().forEach(argument -> in.heap.snapshot(argument.value()));
+      return in.kinds.of(call.type()) == Kinds.Kind.SAFE
+          ? Text.SAFE
+          : Value.join(Value.join(in.foreign(call.tree()), Value.valueOf(element)), call.value(1));
+    }
+    if (call.size() > 0 && !call.owner().endsWith("Stream")) {
+      in.launches.release(call.receiver(), call.tree());
+    }
+    return null;
+  }
+
+  private Words map(Words words, Call call, boolean flat) {
+    Function<Value, Value> apply = element -> in.closures.apply(call.value(0), List.of(element));
+    if (flat) {
+      Value result = apply.apply(words.element());
+      in.launches.checkBuilt(result, call.tree());
+      return Words.anyOf(in.heap.words(result).element()).or(in.heap.words(result));
+    }
+    Function<Value, Value> stored =
+        apply.andThen(value -> in.sequences.word(value, call.tree(), null).value());
+    if (words == Words.EMPTY || in.loops.isRepeating() || !words.hasAtMost(16)) {
+      return Words.anyOf(stored.apply(words.element()));
+    }
+    return in.loops.nested(
+        () ->
+            words.map(
+                word -> new Word(stored.apply(word.value()), word.count(), word.site(), null)));
+  }
+
+  /** A joining collector as its affixes and separator; one that keeps the elements as nothing. */
+  private @Nullable Value collector(Call call) {
+    return switch (call.name()) {
+      case "joining" -> {
+        Text separator = call.size() == 0 ? Text.EMPTY : in.heap.text(call.value(0));
+        Text affixes =
+            call.size() < 3
+                ? Text.EMPTY
+                : in.heap.text(call.value(1)).plus(in.heap.text(call.value(2)));
+        yield new Value.Pair(affixes, separator);
+      }
+      case "toList", "toSet", "toUnmodifiableList", "toUnmodifiableSet" -> Value.NONE;
+      case "toCollection" -> in.heap.words(in.closures.apply(call.value(0), List.of())).element();
+      default -> null;
+    };
+  }
+}

@@ -1,0 +1,59 @@
+package dev.safeexec.errorprone;
+
+import com.google.common.base.CharMatcher;
+import com.sun.source.tree.Tree;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** The findings in one compilation unit: at most one for each rule and site. */
+final class Findings {
+  private record Key(Rule rule, Tree site) {}
+
+  private static final CharMatcher PLAIN =
+      CharMatcher.whitespace()
+          .or(CharMatcher.anyOf("'\"`\\$|&;<>()*?[]{}~#"))
+          .negate()
+          .precomputed();
+
+  private final Map<Key, Finding> found = new LinkedHashMap<>();
+  private final Set<Tree> compound = new HashSet<>();
+
+  private int ignoring;
+
+  void add(Finding finding) {
+    if (ignoring == 0) {
+      found.merge(new Key(finding.rule(), finding.site()), finding, Finding::merge);
+    }
+  }
+
+  /** Runs code from another unit, whose findings are that unit's own. */
+  Value ignoring(Supplier<Value> code) {
+    ignoring++;
+    Value value = code.get();
+    ignoring--;
+    return value;
+  }
+
+  List<Finding> of(Rule rule) {
+    return found.values().stream().filter(finding -> finding.rule() == rule).toList();
+  }
+
+  /** Notes the text that an expression had, for {@link #isOneValue}. */
+  void observe(Tree expression, Text text) {
+    for (String shape : text.shapes()) {
+      if (shape.isEmpty() || !PLAIN.matchesAllOf(shape)) {
+        compound.add(expression);
+        return;
+      }
+    }
+  }
+
+  /** Whether nothing suggests that an expression is several words, none, or shell syntax. */
+  boolean isOneValue(Tree expression) {
+    return !compound.contains(expression);
+  }
+}

@@ -1,0 +1,123 @@
+package dev.safeexec.errorprone;
+
+import com.google.common.collect.Sets;
+import com.google.errorprone.util.ASTHelpers;
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.VariableTree;
+import com.sun.tools.javac.code.Symbol;
+import com.sun.tools.javac.code.Symbol.VarSymbol;
+import com.sun.tools.javac.code.Type;
+import com.sun.tools.javac.code.TypeTag;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run over a compilation unit, on abstract values. This class holds what the parts share.
+ *
+ * <p>It walks the syntax tree and not a control-flow graph: helpers and lambdas are run at each
+ * call with the caller's values, and a graph for each method would cost more than all the rest.
+ */
+final class Interpreter {
+  final Analysis analysis;
+  final Kinds kinds;
+  final Unit unit;
+  final Heap heap = new Heap();
+  final Findings findings = new Findings();
+
+  final Statements statements = new Statements(this);
+  final Loops loops = new Loops(this);
+  final Expressions expressions = new Expressions(this);
+  final Conditions conditions = new Conditions(this);
+  final Calls calls = new Calls(this);
+  final Helpers helpers = new Helpers(this);
+  final Closures closures = new Closures(this);
+  final Sequences sequences = new Sequences(this);
+  final Launches launches = new Launches(this);
+  final Entries entries = new Entries(this);
+  final Fields fields;
+
+  Frame frame = new Frame(null);
+
+  /** The rules that are suppressed where execution stands. */
+  Set<Rule> waived = Set.of();
+
+  Interpreter(Analysis analysis, Unit unit, FieldValues values) {
+    this.analysis = analysis;
+    this.kinds = analysis.kinds;
+    this.unit = unit;
+    this.fields = new Fields(this, values);
+  }
+
+  Value evaluate(ExpressionTree tree) {
+    return expressions.evaluate(tree);
+  }
+
+  /** Non-constant text that comes from a tree. */
+  Text foreign(Tree tree) {
+    return Text.foreign(tree).waive(waived);
+  }
+
+  /** Gives a value the form that its type calls for: harmless, or an object that can change. */
+  Value conform(Value value, @Nullable Type type, Tree site) {
+    Kinds.Kind kind = kinds.of(type);
+    if (kind == Kinds.Kind.SAFE) {
+      return value instanceof Text text && text.isConstant() ? text : Text.SAFE;
+    }
+    if (type == null
+        || kind == Kinds.Kind.TEXT
+        || !(value instanceof Text || value instanceof Words)) {
+      return value;
+    }
+    if (kind == Kinds.Kind.BUFFER) {
+      return heap.allocate(site, Text.from(value));
+    }
+    // The words of a builder from elsewhere were checked where they were added.
+    boolean harmless =
+        value instanceof Text && (kind == Kinds.Kind.LAUNCHER || kinds.holdsSafeElements(type));
+    Ref ref = heap.allocate(site, Words.from(harmless ? Text.SAFE : value));
+    return type.hasTag(TypeTag.ARRAY) ? ref.asFixed() : ref;
+  }
+
+  /** Gives a new local variable or parameter its value, and returns what it now holds. */
+  Value declare(VariableTree variable, Value value) {
+    VarSymbol symbol = ASTHelpers.getSymbol(variable);
+    Value held = suppress(conform(value, symbol.type, variable), symbol);
+    heap.set(frame.declare(symbol, heap), held);
+    return held;
+  }
+
+  /** A value as it is once a declaration with {@code @SuppressWarnings} has vouched for it. */
+  Value suppress(Value value, Symbol declaration) {
+    Set<Rule> rules = Rule.suppressedOn(declaration);
+    if (!rules.isEmpty() && value instanceof Ref ref) {
+      for (Cell cell : ref.cells()) {
+        cell.waived = Sets.immutableEnumSet(Sets.union(cell.waived, rules));
+        heap.write(cell, heap.read(cell));
+      }
+      return ref;
+    }
+    return Value.waive(value, rules);
+  }
+
+  /** Runs code with more rules suppressed. */
+  <T> T waiving(Set<Rule> rules, Supplier<T> code) {
+    Set<Rule> outer = waived;
+    waived = outer.containsAll(rules) ? outer : Sets.immutableEnumSet(Sets.union(outer, rules));
+    T result = code.get();
+    waived = outer;
+    return result;
+  }
+
+  /** Runs code in a frame, and carries on from wherever it returns. */
+  Value within(Frame inner, Runnable code) {
+    Frame outer = frame;
+    frame = inner;
+    code.run();
+    statements.leave(Value.NONE);
+    heap.store = inner.returnedTrue.join(inner.returnedFalse);
+    frame = outer;
+    return inner.result;
+  }
+}
