@@ -15,11 +15,11 @@ final class Decoder {
   private int position;
   private int depth;
 
-  /** Null where the channel carries no shared memory. */
-  final @Nullable Arrivals arrivals;
+  /** Null unless shared memory came with the message. */
+  @Nullable Arrivals arrivals;
 
   /** Takes all that remains of {@code frame}. */
-  Decoder(ByteBuffer frame, @Nullable Arrivals arrivals) {
+  Decoder(ByteBuffer frame) {
     int length = frame.remaining();
     if (frame.hasArray()) {
       bytes = frame.array();
@@ -30,7 +30,6 @@ final class Decoder {
       frame.get(bytes);
     }
     this.end = position + length;
-    this.arrivals = arrivals;
   }
 
   static MessageException corrupt(String evidence) {

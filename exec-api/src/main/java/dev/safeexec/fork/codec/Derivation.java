@@ -16,6 +16,9 @@ final class Derivation {
   /** Only a type like {@code Nest<T>(Nest<List<T>> next)}, which grows for ever, gets this long. */
   private static final int MAX_TYPE_NAME = 2_000;
 
+  /** Spelled from a neighbour's name, so that it holds in a relocated jar and loads nothing. */
+  private static final String SHARED_MEMORY = UseCodec.class.getPackageName() + ".SharedMemory";
+
   private final @Nullable UseCodec entryCodecs;
   private final Map<ResolvedType, Form> forms = new HashMap<>();
   private final List<Field> trail = new ArrayList<>();
@@ -106,6 +109,10 @@ final class Derivation {
       return raw.getComponentType().isPrimitive()
           ? PrimitiveArrayForm.of(raw)
           : SequenceForm.of(type, this);
+    }
+    if (raw.getName().equals(SHARED_MEMORY)) {
+      carriesMemory = true;
+      return MemoryForm.create();
     }
     Form plugged = plugged(type, raw.getAnnotation(UseCodec.class));
     if (plugged != null) {

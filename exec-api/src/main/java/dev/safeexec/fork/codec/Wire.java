@@ -17,6 +17,8 @@ public final class Wire<T extends @Nullable Object> {
   /** Raised whenever the bytes of any form change, so that two releases do not misread them. */
   private static final int FORMAT = 1;
 
+  private static final long NO_PARCEL = 0;
+
   private final Form form;
   private final String description;
   private final boolean carriesMemory;
@@ -68,6 +70,9 @@ public final class Wire<T extends @Nullable Object> {
     Parcel parcel;
     out.beginMessage();
     try {
+      if (carriesMemory) {
+        out.writeLong(NO_PARCEL);
+      }
       form.writeNullable(value, out);
       whole = true;
     } catch (MessageException e) {
@@ -83,6 +88,9 @@ public final class Wire<T extends @Nullable Object> {
         parcel.seal(whole);
       }
     }
+    if (parcel != null) {
+      out.view().putLong(start, parcel.number);
+    }
     return parcel;
   }
 
@@ -91,28 +99,12 @@ public final class Wire<T extends @Nullable Object> {
    *
    * @throws MessageException if the bytes are corrupt, or a constructor or codec refuses them
    */
-  public T read(ByteBuffer frame, @Nullable MemoryLink link) {
-    return decode(new Decoder(frame, link == null ? null : new Arrivals(link)));
-  }
-
-  /** Frees the shared memory of a message that nobody will receive. */
-  public void discard(ByteBuffer frame, @Nullable MemoryLink link) {
-    if (link != null && carriesMemory) {
-      Arrivals arrivals = new Arrivals(link);
-      try {
-        decode(new Decoder(frame, arrivals));
-      } catch (MessageException expected) {
-        // Nobody wants the message, so nobody wants its failure.
-      }
-      arrivals.abandon();
-    }
-    frame.position(frame.limit());
-  }
-
   @SuppressWarnings({"unchecked", "NullAway"}) // Null is read only where null was sent.
-  private T decode(Decoder in) {
+  public T read(ByteBuffer frame, @Nullable MemoryLink link) {
+    Decoder in = new Decoder(frame);
     boolean whole = false;
     try {
+      in.arrivals = claimMemory(in, link);
       T value = (T) form.readNullable(in);
       in.requireEnd();
       whole = true;
@@ -126,5 +118,18 @@ public final class Wire<T extends @Nullable Object> {
         in.arrivals.abandon();
       }
     }
+  }
+
+  /** Skips a message that nobody will receive, and frees its shared memory. */
+  public void discard(ByteBuffer frame, @Nullable MemoryLink link) {
+    if (carriesMemory && link != null && frame.remaining() >= Long.BYTES) {
+      link.free(new Decoder(frame).readLong());
+    }
+    frame.position(frame.limit());
+  }
+
+  private @Nullable Arrivals claimMemory(Decoder in, @Nullable MemoryLink link) {
+    long parcel = carriesMemory ? in.readLong() : NO_PARCEL;
+    return parcel == NO_PARCEL || link == null ? null : new Arrivals(link, parcel);
   }
 }
