@@ -1,13 +1,20 @@
 package dev.safeexec.command;
 
 import dev.safeexec.lifecycle.Failure;
+import dev.safeexec.lifecycle.RunFailure;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /** The future of a run. Cancelling it stops the run. */
 final class RunFuture extends CompletableFuture<Result> {
   private static final Failure CANCELLED =
       Failure.of(Failure.Kind.CANCELLED, "was stopped because its future was cancelled.");
+
+  private static final long STEP_NANOS = 100_000_000;
 
   private final Execution execution;
   private volatile boolean cancelling;
@@ -40,6 +47,51 @@ final class RunFuture extends CompletableFuture<Result> {
     } catch (RuntimeException | Error e) {
       completeExceptionally(e);
     }
+  }
+
+  @Override
+  public Result join() {
+    guardAgainstDeadlock(Long.MAX_VALUE);
+    return super.join();
+  }
+
+  @Override
+  public Result get() throws InterruptedException, ExecutionException {
+    guardAgainstDeadlock(Long.MAX_VALUE);
+    return super.get();
+  }
+
+  @Override
+  public Result get(long timeout, TimeUnit unit)
+      throws InterruptedException, ExecutionException, TimeoutException {
+    long nanos = Math.max(0, unit.toNanos(timeout));
+    return super.get(nanos - guardAgainstDeadlock(nanos), TimeUnit.NANOSECONDS);
+  }
+
+  /**
+   * Waits in steps for as long as this thread is the one that would have to read a stream, and
+   * fails the future if that keeps the child from ending. Returns the time taken.
+   */
+  private long guardAgainstDeadlock(long mostNanos) {
+    long start = System.nanoTime();
+    long waited = 0;
+    try {
+      while (!isDone() && waited < mostNanos && execution.run.waits().checkOutsideWait(waited)) {
+        try {
+          super.get(Math.min(STEP_NANOS, mostNanos - waited), TimeUnit.NANOSECONDS);
+        } catch (TimeoutException
+            | ExecutionException
+            | CancellationException reportedByTheCaller) {
+          // Its own wait follows.
+        }
+        waited = System.nanoTime() - start;
+      }
+    } catch (RunFailure deadlock) {
+      completeExceptionally(execution.exception(deadlock));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    return waited;
   }
 
   /** Whoever sees the future cancelled can rely on the tree being dead. */

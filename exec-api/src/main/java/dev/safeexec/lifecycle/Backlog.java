@@ -124,10 +124,14 @@ final class Backlog {
     return Math.min(leaseEnd, isFull() ? (heldLong ? now : fullSince) + PATIENCE : NEVER);
   }
 
+  /** Tells whether the current thread was the last to claim or read the stream. */
+  boolean isClaimedByCaller() {
+    return claim != null && owner == Thread.currentThread();
+  }
+
   /** Returns when a wait by this thread becomes a deadlock on this stream. */
   long deadlockAt(long waitingSince) {
-    boolean onlyWeCanRead = claim != null && owner == Thread.currentThread() && !run.isEnding();
-    return onlyWeCanRead && isFull()
+    return isClaimedByCaller() && !run.isEnding() && isFull()
         ? Times.after(Math.max(waitingSince, fullSince), PATIENCE)
         : NEVER;
   }

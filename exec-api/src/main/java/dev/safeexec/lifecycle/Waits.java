@@ -169,15 +169,7 @@ public final class Waits {
       return;
     }
     long now = run.now();
-    long wake = until;
-    for (Outlet outlet : run.outlets) {
-      Backlog backlog = outlet.backlog;
-      long deadlockAt = backlog == null ? NEVER : backlog.deadlockAt(waitingSince);
-      if (backlog != null && now >= deadlockAt) {
-        throw new RunFailure(run.snapshot(false).failedBy(backlog.deadlock()));
-      }
-      wake = Math.min(wake, deadlockAt);
-    }
+    long wake = Math.min(until, failIfDeadlocked(waitingSince, now));
     try {
       if (wake == NEVER) {
         run.changed.await();
@@ -201,6 +193,40 @@ public final class Waits {
       run.advance();
     }
     return any;
+  }
+
+  /** Returns when this thread's wait would become a deadlock, if it has not yet. */
+  private long failIfDeadlocked(long waitingSince, long now) throws RunFailure {
+    long earliest = NEVER;
+    for (Outlet outlet : run.outlets) {
+      Backlog backlog = outlet.backlog;
+      long deadlockAt = backlog == null ? NEVER : backlog.deadlockAt(waitingSince);
+      if (backlog != null && now >= deadlockAt) {
+        throw new RunFailure(run.snapshot(false).failedBy(backlog.deadlock()));
+      }
+      earliest = Math.min(earliest, deadlockAt);
+    }
+    return earliest;
+  }
+
+  /**
+   * Checks on a thread that has waited that long for the run by some other means.
+   *
+   * @return whether the thread holds a stream, and so should check again
+   */
+  public boolean checkOutsideWait(long waitedNanos) throws RunFailure {
+    run.lock.lock();
+    try {
+      long now = run.now();
+      failIfDeadlocked(Math.max(0, now - waitedNanos), now);
+      boolean holdsStream = false;
+      for (Outlet outlet : run.outlets) {
+        holdsStream |= outlet.backlog != null && outlet.backlog.isClaimedByCaller();
+      }
+      return holdsStream && run.outcome() == null;
+    } finally {
+      run.lock.unlock();
+    }
   }
 
   void failIfInterrupted() throws RunFailure {
