@@ -7,7 +7,10 @@ import dev.safeexec.command.EngineInfo;
 import dev.safeexec.command.Result;
 import dev.safeexec.command.RunException;
 import dev.safeexec.command.StartException;
+import dev.safeexec.fork.Fork;
+import dev.safeexec.fork.ForkMain;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs programs with the default settings. Every method acts at once; use {@link Command} for
@@ -52,6 +55,16 @@ public final class Exec {
   @CanIgnoreReturnValue
   public static Child spawn(String program, List<String> args) {
     return Command.of(program, args).spawn();
+  }
+
+  /**
+   * Starts a class in a new JVM, with a typed channel to it. {@link Fork#of} has the settings.
+   *
+   * @throws StartException if the JVM cannot start
+   */
+  public static <I extends @Nullable Object, O extends @Nullable Object> Fork<I, O> fork(
+      Class<? extends ForkMain<I, O>> main) {
+    return Fork.of(main).start();
   }
 
   /** Describes the engine in use: its name, its guarantees, and why it was chosen. */

@@ -3,8 +3,10 @@ package dev.safeexec.command;
 import dev.safeexec.engine.Word;
 import dev.safeexec.lifecycle.Launch;
 import dev.safeexec.lifecycle.Lookup;
+import dev.safeexec.validate.ArgumentRejectedException;
 import dev.safeexec.validate.Policy;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -119,15 +121,15 @@ final class Draft {
         variables.put(variable.getKey(), value.text());
       }
     }
-    List<String> checked = policy.check(texts(launch.argv), variables);
-    Launch result = launch.copy();
-    result.argv = new ArrayList<>(launch.argv);
-    for (int i = 0; i < checked.size(); i++) {
-      // A word that the policy left alone keeps its bytes, which its text may not spell.
-      if (!checked.get(i).equals(launch.argv.get(i).text())) {
-        result.argv.set(i, Checks.arguments(checked.subList(i, i + 1), i).get(0));
+    for (Word word : launch.argv) {
+      if (!Arrays.equals(Word.of(word.text()).bytes(), word.bytes())) {
+        throw new ArgumentRejectedException(
+            "A policy cannot check a path whose name is not valid UTF-8. Rename the file.");
       }
     }
+    List<String> checked = policy.check(texts(launch.argv), variables);
+    Launch result = launch.copy();
+    result.argv = Checks.arguments(checked, 0);
     return result;
   }
 

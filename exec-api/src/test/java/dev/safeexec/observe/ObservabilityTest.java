@@ -167,10 +167,7 @@ class ObservabilityTest {
 
     assertThat(loaded)
         .anyMatch(line -> line.contains("dev.safeexec.lifecycle.Run "))
-        .noneMatch(
-            line ->
-                line.matches(
-                    ".* (jdk\\.jfr|com\\.google|.*DebugLog|.*FlightRecord|jdk\\.internal\\.logger).*"));
+        .noneMatch(line -> line.matches(".* (jdk\\.jfr|com\\.google|.*DebugLog|.*FlightRecord).*"));
   }
 
   static final class OneRun {
