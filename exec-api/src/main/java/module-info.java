@@ -11,6 +11,7 @@ module dev.safeexec {
 
   exports dev.safeexec;
   exports dev.safeexec.command;
+  exports dev.safeexec.commons;
   exports dev.safeexec.fork;
   exports dev.safeexec.lint;
   exports dev.safeexec.pool;

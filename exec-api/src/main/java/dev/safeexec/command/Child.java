@@ -192,7 +192,12 @@ public final class Child implements Closeable {
     return "Child[pid " + pid() + "]";
   }
 
-  private final class Stdin extends OutputStream {
+  private final class Stdin extends OutputStream implements Controls.Holder {
+    @Override
+    public Controls controls() {
+      return controls;
+    }
+
     @Override
     public void write(int b) throws IOException {
       write(new byte[] {(byte) b}, 0, 1);

@@ -7,6 +7,14 @@ import org.jspecify.annotations.Nullable;
 public final class Controls {
   private final Run run;
 
+  /**
+   * A child's stdin, by which the commons-exec bridge reaches what {@code Child} does not offer.
+   */
+  public interface Holder {
+    /** Returns the child's controls. */
+    Controls controls();
+  }
+
   public Controls(Run run) {
     this.run = run;
   }
@@ -77,6 +85,27 @@ public final class Controls {
       boolean alive = !run.collectExits();
       run.advance();
       return alive;
+    } finally {
+      run.lock.unlock();
+    }
+  }
+
+  /** Begins to stop the run, and does not wait. */
+  public void requestStop() {
+    run.requestStop(Failure.ON_REQUEST);
+  }
+
+  /** Closes our end of a live stream of a running child, whose next write to it then fails. */
+  public void hangUp(boolean stderr) {
+    run.lock.lock();
+    try {
+      Stage last = run.stages.get(run.stages.size() - 1);
+      Outlet outlet = stderr ? last.stderr : last.stdout;
+      if (outlet != null && outlet.backlog != null && run.outcome() == null) {
+        outlet.backlog.discard();
+        outlet.close();
+        run.advance();
+      }
     } finally {
       run.lock.unlock();
     }
