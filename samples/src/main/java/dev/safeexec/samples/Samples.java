@@ -9,6 +9,7 @@ import picocli.CommandLine;
     name = "samples",
     description = "Runnable examples of safe-exec.",
     mixinStandardHelpOptions = true,
+    versionProvider = Samples.Version.class,
     scope = CommandLine.ScopeType.INHERIT,
     subcommands = {
       Tour.class,
@@ -41,5 +42,13 @@ public final class Samples {
       throw e;
     }
     return 1;
+  }
+
+  /** Reads the version from the jar's manifest. */
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"safe-exec " + Samples.class.getPackage().getImplementationVersion()};
+    }
   }
 }

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Gives one name to the {@code convert} sample and to its twin, which builds a shell string. */
 class ShellTwinTest {
   private static final String NAME = "a.png;id";
-  private static final Path TWIN = Path.of("src/test/resources/ShellTwin.java");
+  private static final Path TWIN = Path.of("src/test/resources/twin/ShellTwin.java");
 
   @TempDir Path root;
 
