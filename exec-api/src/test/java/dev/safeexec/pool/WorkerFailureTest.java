@@ -1,0 +1,257 @@
+package dev.safeexec.pool;
+
+import static dev.safeexec.pool.Chore.Act.APPEND;
+import static dev.safeexec.pool.Chore.Act.ECHO;
+import static dev.safeexec.pool.Chore.Act.FILL_HEAP;
+import static dev.safeexec.pool.Chore.Act.HALT;
+import static dev.safeexec.pool.Chore.Act.PID;
+import static dev.safeexec.pool.Chore.Act.SLEEP;
+import static dev.safeexec.pool.Chore.Act.SPIN;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.safeexec.command.Command;
+import dev.safeexec.fork.ForkException;
+import dev.safeexec.fork.ForkExitException;
+import dev.safeexec.fork.ForkTimeoutException;
+import dev.safeexec.testing.Await;
+import dev.safeexec.testing.Jvm;
+import dev.safeexec.testing.LeakChecked;
+import dev.safeexec.testing.Processes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+@LeakChecked
+class WorkerFailureTest {
+  @TempDir Path dir;
+
+  /** Surrounds one task with short ones, so that some are sent ahead to the worker it ruins. */
+  private CompletableFuture<String> amongOthers(
+      WorkerPool<Chore.Order, String> pool, Chore.Order order, Runnable meanwhile) {
+    Chore.warm(pool);
+    var others = new ArrayList<CompletableFuture<String>>();
+    IntStream.range(0, 100).forEach(i -> others.add(pool.submit(ECHO.of(i))));
+    var doomed = pool.submit(order);
+    IntStream.range(0, 100).forEach(i -> others.add(pool.submit(APPEND.of(dir.resolve("others")))));
+    meanwhile.run();
+    others.forEach(CompletableFuture::join);
+    assertThat(dir.resolve("others")).hasContent("x".repeat(100));
+    return doomed;
+  }
+
+  private void awaitStart() {
+    Await.until("the task's start", () -> dir.resolve("started").toFile().length() > 0);
+  }
+
+  @Test
+  void crashFailsOnlyItsOwnTask() {
+    try (var pool = Chore.pool(1).start()) {
+      assertThatThrownBy(amongOthers(pool, HALT.of(3), () -> {})::join)
+          .cause()
+          .isInstanceOf(ForkExitException.class)
+          .hasMessageContaining("exit code 3 during task Chore");
+    }
+  }
+
+  @Test
+  void fullHeapFailsOnlyItsOwnTask() {
+    try (var pool = Chore.pool(1).heap(16 << 20).start()) {
+      String pid = pool.call(PID.now());
+      assertThatThrownBy(amongOthers(pool, FILL_HEAP.now(), () -> {})::join)
+          .hasMessageContaining("OutOfMemoryError");
+      assertThat(pool.call(PID.now())).isNotEqualTo(pid);
+    }
+  }
+
+  @Test
+  void killedTaskIsNeverRunAgain() {
+    try (var pool = Chore.pool(1).start()) {
+      ProcessHandle worker = ProcessHandle.of(pool.stats().workers().get(0)).orElseThrow();
+      Runnable kill =
+          () -> {
+            awaitStart();
+            worker.destroyForcibly();
+          };
+      assertThatThrownBy(amongOthers(pool, SPIN.of(dir.resolve("started")), kill)::join)
+          .hasCauseInstanceOf(ForkExitException.class);
+    }
+    assertThat(dir.resolve("started")).hasContent("x");
+  }
+
+  @Test
+  void timeoutCountsFromDispatchAndCostsOnlyThatWorker() {
+    try (var pool = Chore.pool(2).taskTimeout(Duration.ofSeconds(1)).start()) {
+      List<Long> before = pool.stats().workers();
+      var spinning = pool.submit(SPIN.now());
+      // The last of these waits longer than the timeout.
+      var patient = IntStream.range(0, 16).mapToObj(i -> pool.submit(SLEEP.of(100))).toList();
+      assertThatThrownBy(spinning::join)
+          .cause()
+          .isInstanceOf(ForkTimeoutException.class)
+          .hasMessageContaining("more than 1 s");
+      assertThat(before.stream().filter(Processes::isAlive)).hasSize(1);
+      assertThat(patient.stream().map(CompletableFuture::join)).containsOnly("100");
+    }
+  }
+
+  @Test
+  void timeoutHoldsWhileSendingToAFrozenWorker() {
+    try (var pool = Chore.pool(1).taskTimeout(Duration.ofMillis(500)).start()) {
+      long worker = pool.stats().workers().get(0);
+      Command.of("kill", "-STOP", Long.toString(worker)).run();
+      Await.until("the pause", () -> Processes.state(worker) == 'T');
+      assertThatThrownBy(() -> pool.call(ECHO.of("x".repeat(20_000_000))))
+          .isInstanceOf(ForkTimeoutException.class);
+      assertThat(Processes.isAlive(worker)).isFalse();
+    }
+  }
+
+  @Test
+  void cancellingARunningTaskStopsItAndStrandsNothing() {
+    try (var pool = Chore.pool(1).start()) {
+      long worker = pool.stats().workers().get(0);
+      var running = pool.submit(SPIN.of(dir.resolve("started")));
+      var next = pool.submit(ECHO.of("next"));
+      awaitStart();
+      running.cancel(true);
+      assertThat(next.join()).isEqualTo("next");
+      assertThat(Processes.isAlive(worker)).isFalse();
+
+      var abandoned = pool.submit(SPIN.now()).orTimeout(100, TimeUnit.MILLISECONDS);
+      assertThat(pool.call(ECHO.of("after"))).isEqualTo("after");
+      assertThat(abandoned).isCompletedExceptionally();
+    }
+  }
+
+  @Test
+  void interruptOfACallStopsItsTask() {
+    try (var pool = Chore.pool(1).start()) {
+      long worker = pool.stats().workers().get(0);
+      Thread caller = Thread.currentThread();
+      var interrupter =
+          CompletableFuture.runAsync(
+              () -> {
+                awaitStart();
+                caller.interrupt();
+              });
+      assertThatThrownBy(() -> pool.call(SPIN.of(dir.resolve("started"))))
+          .hasCauseInstanceOf(InterruptedException.class);
+      assertThat(Thread.interrupted()).isTrue();
+      interrupter.join();
+      assertThat(Processes.isAlive(worker)).isFalse();
+      assertThat(pool.call(ECHO.of("next"))).isEqualTo("next");
+    }
+  }
+
+  @Test
+  void workerThatDiesIdleIsReplacedAndFailsNoTask() {
+    try (var pool = Chore.pool(1).start()) {
+      long worker = pool.stats().workers().get(0);
+      Command.of("kill", "-STOP", Long.toString(worker)).run();
+      Await.until("the pause", () -> Processes.read(worker, "status").contains("T (stopped)"));
+      Await.elapse(Duration.ofMillis(50)); // Its other threads stop a moment later.
+      var neverStarted = pool.submit(PID.now());
+      Await.until("the dispatch", () -> pool.stats().busy() == 1);
+      ProcessHandle.of(worker).orElseThrow().destroyForcibly();
+      long second = Long.parseLong(neverStarted.join());
+      assertThat(second).isNotEqualTo(worker);
+
+      ProcessHandle.of(second).orElseThrow().destroyForcibly();
+      Await.until("a third", () -> pool.stats().workers().stream().anyMatch(p -> p != second));
+    }
+  }
+
+  @Test
+  void crashingInputsNeverSpendTheBudget() {
+    try (var pool = Chore.pool(1).restartBudget(1, Duration.ofHours(1)).start()) {
+      for (int i = 0; i < 3; i++) {
+        assertThatThrownBy(() -> pool.call(HALT.of(0))).isInstanceOf(ForkExitException.class);
+      }
+      assertThat(pool.call(ECHO.of("alive"))).isEqualTo("alive");
+    }
+  }
+
+  @Test
+  void poolThatCannotStartThrowsAndLeavesNothing() {
+    assertThatThrownBy(Chore.pool(2).jvmOptions("-Dpoison=" + dir)::start)
+        .hasMessageContaining("poisoned");
+  }
+
+  @Test
+  void spentBudgetFailsWaitingTasksUntilTheWindowMovesOn() throws IOException {
+    Path poison = dir.resolve("poison");
+    var builder = Chore.pool(1).jvmOptions("-Dpoison=" + poison);
+    try (var pool = builder.restartBudget(1, Duration.ofSeconds(3)).start()) {
+      Files.createFile(poison);
+      var crash = pool.submit(HALT.of(1));
+      assertThatThrownBy(() -> pool.call(ECHO.now()))
+          .hasMessageContainingAll("has no workers", "1 restarts within 3 s", "poisoned");
+      assertThat(crash).isCompletedExceptionally();
+      Files.delete(poison);
+      Await.until(
+          "recovery",
+          () -> catchThrowableOfType(ForkException.class, () -> pool.call(ECHO.now())) == null);
+    }
+  }
+
+  @Test
+  void closeWithALimitCancelsWhatRemains() {
+    var pool = Chore.pool(1).start();
+    long worker = pool.stats().workers().get(0);
+    var futures = List.of(pool.submit(SPIN.of(dir.resolve("started"))), pool.submit(ECHO.now()));
+    awaitStart();
+    pool.close(Duration.ofMillis(50));
+    assertThat(futures).allMatch(CompletableFuture::isCancelled);
+    assertThat(Processes.isAlive(worker)).isFalse();
+  }
+
+  /** Leaves one worker spinning, or with "hook" closes the pool from a shutdown hook. */
+  static final class Owner {
+    public static void main(String[] args) throws IOException {
+      var pool = Chore.pool(2).start();
+      boolean hook = args.length > 0;
+      var task = pool.submit(hook ? SLEEP.of(300) : SPIN.now());
+      if (hook) {
+        Runnable drain =
+            () -> {
+              pool.close();
+              System.out.println(task.join());
+            };
+        Runtime.getRuntime().addShutdownHook(new Thread(drain));
+      }
+      pool.stats().workers().forEach(System.out::println);
+      System.in.read();
+    }
+  }
+
+  @Test
+  void workersDieWithAKilledParent() throws Exception {
+    try (var parent = Jvm.of(Owner.class).start()) {
+      var workers = List.of(Long.valueOf(parent.readLine()), Long.valueOf(parent.readLine()));
+      try {
+        parent.process().toHandle().destroyForcibly();
+        Await.empty(
+            "orphans",
+            Duration.ofSeconds(2),
+            () -> workers.stream().filter(Processes::isAlive).toList());
+      } finally {
+        workers.forEach(pid -> ProcessHandle.of(pid).ifPresent(ProcessHandle::destroyForcibly));
+      }
+    }
+  }
+
+  @Test
+  void shutdownHookCanDrainThePool() throws Exception {
+    assertThat(Jvm.of(Owner.class).run("hook")).hasSize(3).endsWith("300");
+  }
+}
