@@ -69,22 +69,34 @@ final class Backlog {
    * @param wait whether to wait for room, or to rely on a place held by {@link #reserve}
    */
   synchronized @Nullable Lane add(Job<?> job, boolean wait) throws InterruptedException {
-    while (true) {
-      requireOpen();
-      if (!idle.isEmpty()) {
-        return idle.pop();
-      }
-      if (limits.admit(waiting, waitingBytes, job.length) || !wait) {
-        count(job);
-        queue.add(job);
-        return null;
-      }
+    requireOpen();
+    while (wait && idle.isEmpty() && !limits.admit(waiting, waitingBytes, job.length)) {
       blockedSubmitters++;
       try {
         wait();
       } finally {
         blockedSubmitters--;
       }
+      requireOpen();
+    }
+    Lane lane = idle.poll();
+    if (lane == null) {
+      count(job);
+      queue.add(job);
+    }
+    signal();
+    return lane;
+  }
+
+  /**
+   * Wakes one blocked submitter if there is room, and it wakes the next; there may be thousands.
+   */
+  private void signal() {
+    if (closed) {
+      notifyAll();
+    } else if (blockedSubmitters > 0
+        && (!idle.isEmpty() || limits.admit(waiting, waitingBytes, 1))) {
+      notify();
     }
   }
 
@@ -137,9 +149,7 @@ final class Backlog {
       return false;
     }
     idle.push(lane);
-    if (closed || blockedSubmitters > 0) {
-      notifyAll();
-    }
+    signal();
     return true;
   }
 
@@ -182,9 +192,7 @@ final class Backlog {
       job.counted = false;
       waiting--;
       waitingBytes -= job.length;
-      if (blockedSubmitters > 0 || closed) {
-        notifyAll();
-      }
+      signal();
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.safeexec.pool;
 
+import dev.safeexec.command.ExecException;
 import dev.safeexec.fork.ForkException;
 import dev.safeexec.fork.ForkTimeoutException;
 import dev.safeexec.fork.launch.Failures;
@@ -64,15 +65,14 @@ final class Conversation {
     held.add(job);
   }
 
-  /** Takes jobs from the backlog and sends them. Returns whether any is now with the worker. */
-  boolean feed() {
+  /** Takes jobs from the backlog and sends them. */
+  void feed() {
     over |= held.isEmpty() && link.gone();
     if (!over) {
       backlog.supply(held, ended, (int) Math.min(depth, rules.recycleAfter() - answers));
       ended.clear();
       send();
     }
-    return working();
   }
 
   /** Sends the jobs that have no ticket. */
@@ -184,7 +184,9 @@ final class Conversation {
     Job<?> job = held.getFirst();
     if (held.size() > 1 || !link.drained()) {
       // The first job has ended, or the second could not have started. Its answer comes first.
-      cancellation |= cancelled;
+      if (cancelled) {
+        cancellation = true;
+      }
     } else if (job.decided() && takeBack(0)) {
       // It never started, so the worker lives on.
     } else if (job.decided() || ran >= rules.timeoutNanos()) {
@@ -219,9 +221,21 @@ final class Conversation {
     takeBack(1);
     Job<?> job = held.getFirst();
     tickets.claim(job.ticket); // It must not start during the worker's last moments.
-    jvm.stop();
+    try {
+      jvm.stop();
+    } catch (ExecException survivors) {
+      reason.addSuppressed(survivors);
+    }
     fail(held.removeFirst(), reason);
     failHeld();
+  }
+
+  /** Ends the worker, because this side has failed and no longer knows where the two stand. */
+  void abort(Throwable cause) {
+    over = true;
+    if (working()) {
+      stopWorker(new ForkException("The pool lost track of " + jvm.name() + ": " + cause, cause));
+    }
   }
 
   private void workerDied() {

@@ -54,20 +54,29 @@ final class Lane extends Waiter {
   private void drive() {
     while (true) {
       // Feed the worker first, so that it is busy while callbacks run.
-      boolean working = conversation.feed();
+      guarded(conversation::feed);
       for (Job<?> job = conversation.nextDecided(); job != null; job = conversation.nextDecided()) {
         if (!callbacks.publish(job)) {
           return;
         }
       }
-      if (working) {
-        conversation.listen();
+      if (conversation.working()) {
+        guarded(conversation::listen);
       } else if (conversation.over()) {
         conversation.leave();
         return;
       } else if (backlog.rest(this)) {
         sleep();
       }
+    }
+  }
+
+  /** If this JVM runs out of memory, say, futures must still complete. */
+  private void guarded(Runnable step) {
+    try {
+      step.run();
+    } catch (RuntimeException | Error e) {
+      conversation.abort(e);
     }
   }
 

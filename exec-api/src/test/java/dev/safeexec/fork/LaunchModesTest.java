@@ -55,7 +55,7 @@ class LaunchModesTest {
         }
 
         public static void main(String[] args) {
-          var builder = Fork.of(Main.class).command(java -> java.directory(java.nio.file.Path.of("/")));
+          var builder = Fork.of(Main.class).command(jvm -> jvm.directory(java.nio.file.Path.of("/")));
           try (var fork = builder.start()) {
             fork.send(new Note("hello"));
             System.out.println(fork.receive());

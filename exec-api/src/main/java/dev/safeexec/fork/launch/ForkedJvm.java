@@ -14,6 +14,7 @@ import dev.safeexec.fork.link.Link;
 import dev.safeexec.fork.link.Rendezvous;
 import dev.safeexec.fork.link.Thrown;
 import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The parent's handle on a connected JVM. It is thread-safe. */
@@ -76,40 +77,42 @@ public final class ForkedJvm {
    * @throws ExecException if it did not connect, or the thread was interrupted; nothing is left
    */
   public static ForkedJvm launch(LaunchPlan plan) {
+    try (Rendezvous rendezvous = Rendezvous.open()) {
+      return launch(plan, rendezvous);
+    } catch (IOException e) {
+      throw new ForkException(plan.name() + " cannot be started: " + e.getMessage() + ".", e);
+    } catch (InterruptedException e) {
+      throw Failures.interrupted(plan.name() + " to start", e);
+    }
+  }
+
+  private static ForkedJvm launch(LaunchPlan plan, Rendezvous rendezvous)
+      throws IOException, InterruptedException {
     long launchedAt = System.nanoTime();
     long startNanos = Link.nanos(plan.settings().startTimeout());
     Setup setup = Setup.of(plan);
-    Child child = null;
-    Link link = null;
-    ForkedJvm jvm = null;
-    try (Rendezvous rendezvous = Rendezvous.open()) {
-      setup.write(rendezvous.directory());
-      child = JavaCommand.of(plan, rendezvous.directory()).spawn();
-      String name = plan.name() + " (pid " + child.pid() + ")";
-      var exit = child.onExit();
+    setup.write(rendezvous.directory());
+    Child child = JavaCommand.of(plan, rendezvous.directory()).spawn();
+    String name = plan.name() + " (pid " + child.pid() + ")";
+    CompletableFuture<Result> exit = child.onExit();
+    boolean connected = false;
+    try {
       var unused = exit.whenComplete((result, failure) -> rendezvous.abandon());
-      link = rendezvous.accept(setup.limits(), setup.carriesMemory(), startNanos);
+      Link link = rendezvous.accept(setup.limits(), setup.carriesMemory(), startNanos);
       if (link == null) {
         throw exit.isDone()
             ? Exit.of(child).toException(name, " before it was ready")
             : notReady(name, startNanos);
       }
-      jvm = new ForkedJvm(name, child, new Endpoint(link, setup), startNanos, launchedAt);
-      link.start("safe-exec-fork-" + child.pid(), () -> {});
       // The sockets outlive a JVM whose native code has forked without closing them.
-      Link connected = link;
-      unused = exit.whenComplete((result, failure) -> connected.close());
-      return jvm;
-    } catch (IOException e) {
-      throw new ForkException(plan.name() + " cannot be started: " + e.getMessage() + ".", e);
-    } catch (InterruptedException e) {
-      throw Failures.interrupted(plan.name() + " to start", e);
+      unused = exit.whenComplete((result, failure) -> link.close());
+      link.start("safe-exec-fork-" + child.pid(), () -> {});
+      Endpoint endpoint = new Endpoint(link, setup);
+      connected = true;
+      return new ForkedJvm(name, child, endpoint, startNanos, launchedAt);
     } finally {
-      if (jvm == null && child != null) {
+      if (!connected) {
         child.stop();
-      }
-      if (jvm == null && link != null) {
-        link.close();
       }
     }
   }

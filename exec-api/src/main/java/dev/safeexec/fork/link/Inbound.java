@@ -26,6 +26,7 @@ final class Inbound extends Waiter {
   private long spilledBytes;
   private @Nullable Frame partial;
   private int filled;
+  private boolean sealed;
   private int takenMessages;
   private int takenBytes;
   private @Nullable Frame lastWords;
@@ -150,7 +151,7 @@ final class Inbound extends Waiter {
 
   /** Copies chunks out until a frame is whole or the ring is empty. */
   private @Nullable Frame read() {
-    while (fault == null) {
+    while (fault == null && !sealed) {
       int position = ring.get(Ring.READ);
       int available = ring.get(Ring.WRITTEN) - position;
       if (available == 0) {
@@ -233,7 +234,10 @@ final class Inbound extends Waiter {
     data.wakeListener();
   }
 
-  void peerGone() {
+  /** Takes what is left out of the ring, and never looks into it again. */
+  synchronized void close() {
+    spill();
+    sealed = true;
     gone = true;
   }
 }

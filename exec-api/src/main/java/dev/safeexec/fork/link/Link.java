@@ -2,7 +2,6 @@ package dev.safeexec.fork.link;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.List;
@@ -21,11 +20,9 @@ public final class Link {
   /** A timeout that never passes. */
   public static final long FOREVER = Long.MAX_VALUE;
 
-  private static final int SCRATCH_BYTES = 8192;
-  static final int FILE_BYTES = 2 * Ring.BYTES + SCRATCH_BYTES;
-
   private static final long POLL_NANOS = 5_000_000;
 
+  private final LinkFile file;
   private final Ring in;
   private final Ring out;
   private final ByteBuffer scratch;
@@ -39,11 +36,12 @@ public final class Link {
   private volatile boolean gone;
   private volatile boolean polling;
 
-  Link(ByteBuffer file, List<SocketChannel> sockets, Limits limits, boolean parent)
+  Link(LinkFile file, List<SocketChannel> sockets, Limits limits, boolean parent)
       throws IOException {
-    this.in = new Ring(file, parent ? Ring.BYTES : 0);
-    this.out = new Ring(file, parent ? 0 : Ring.BYTES);
-    this.scratch = file.slice(2 * Ring.BYTES, SCRATCH_BYTES).order(ByteOrder.nativeOrder());
+    this.file = file;
+    this.in = file.ring(!parent);
+    this.out = file.ring(parent);
+    this.scratch = file.scratch();
     this.limits = limits;
     this.spare = sockets.size() > 2 ? sockets.get(2) : null;
     this.data = new Bell(sockets.get(0));
@@ -143,7 +141,11 @@ public final class Link {
    *     is taken, or at a {@link #fault}; null on a timeout or a {@link #nudge}
    */
   public @Nullable Frame receive(long nanos) throws InterruptedException {
-    return inbound.receive(nanos);
+    Frame frame = inbound.receive(nanos);
+    if (frame == Frame.END && fault() == null && !raised(Flag.FINISHED)) {
+      close(); // This thread saw the death before the link's own did.
+    }
+    return frame;
   }
 
   /** Makes the current or the next wait in {@link #receive} return null. */
@@ -242,17 +244,21 @@ public final class Link {
   }
 
   /**
-   * Releases the sockets and ends the link's thread. Frames already sent can still be received. A
-   * fork takes this for its parent's death.
+   * Releases the sockets and memory, and ends the link's thread. Frames already sent can still be
+   * received. Call it only once the other process is dead.
    */
   public void close() {
-    inbound.peerGone();
-    outbound.close();
-    data.close();
-    control.close();
-    synchronized (this) {
-      gone = true;
-      notifyAll();
+    gone = true; // First, so that whoever is refused below can tell why.
+    try {
+      outbound.close();
+      inbound.close();
+      file.discardRings();
+    } finally {
+      data.close();
+      control.close();
+      synchronized (this) {
+        notifyAll();
+      }
     }
   }
 }

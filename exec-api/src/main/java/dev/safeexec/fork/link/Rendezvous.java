@@ -1,17 +1,12 @@
 package dev.safeexec.fork.link;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.Closeable;
 import java.io.File;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
@@ -30,14 +25,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Rendezvous implements Closeable {
   private static final String PREFIX = "safe-exec-fork-";
-  private static final String MEMORY = "memory";
   private static final String SOCKET = "socket";
   private static final long STALE_MILLIS = 3_600_000;
   private static final AtomicBoolean swept = new AtomicBoolean();
 
   private final Path directory;
   private final List<Closeable> open = new ArrayList<>();
-  private final ByteBuffer memory;
+  private final LinkFile memory;
   private final ServerSocketChannel server;
   private final Selector selector;
   private volatile boolean abandoned;
@@ -45,11 +39,7 @@ public final class Rendezvous implements Closeable {
   private Rendezvous(Path parent) throws IOException {
     directory = Files.createTempDirectory(parent, PREFIX).toAbsolutePath();
     try {
-      // Writing reserves the space: touching a hole in a full file system would be a SIGBUS.
-      try (FileOutputStream out = new FileOutputStream(directory.resolve(MEMORY).toFile())) {
-        out.write(new byte[Link.FILE_BYTES]);
-      }
-      memory = map(directory);
+      memory = keep(new LinkFile(directory, true));
       server = keep(ServerSocketChannel.open(StandardProtocolFamily.UNIX));
       server.bind(address(directory)).configureBlocking(false);
       selector = keep(Selector.open());
@@ -116,6 +106,7 @@ public final class Rendezvous implements Closeable {
     }
     Link link = new Link(memory, sockets, limits, true);
     open.removeAll(sockets);
+    open.remove(memory);
     return link;
   }
 
@@ -127,7 +118,8 @@ public final class Rendezvous implements Closeable {
 
   /** The fork's half. The directory may vanish as soon as this returns. */
   public static Link connect(Path directory, Limits limits, boolean spare) throws IOException {
-    ByteBuffer memory = map(directory);
+    LinkFile memory = new LinkFile(directory, false);
+    memory.close(); // The parent frees it.
     List<SocketChannel> sockets = new ArrayList<>();
     while (sockets.size() < socketCount(spare)) {
       sockets.add(SocketChannel.open(address(directory)));
@@ -170,6 +162,9 @@ public final class Rendezvous implements Closeable {
   @Override
   public void close() throws IOException {
     delete(directory);
+    if (open.contains(memory)) {
+      memory.discardRings(); // No link took it over.
+    }
     for (Closeable resource : open) {
       resource.close();
     }
@@ -178,12 +173,6 @@ public final class Rendezvous implements Closeable {
   private <T extends Closeable> T keep(T resource) {
     open.add(resource);
     return resource;
-  }
-
-  private static ByteBuffer map(Path directory) throws IOException {
-    try (FileChannel file = FileChannel.open(directory.resolve(MEMORY), READ, WRITE)) {
-      return file.map(FileChannel.MapMode.READ_WRITE, 0, Link.FILE_BYTES);
-    }
   }
 
   private static UnixDomainSocketAddress address(Path directory) {

@@ -2,7 +2,6 @@ package dev.safeexec.fork.link;
 
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 
 /**
  * The layout of one direction in shared memory: a few cells, then a circular buffer of chunks.
@@ -37,18 +36,19 @@ final class Ring {
   static final int WAITING = 1;
   static final int STUCK = 2;
 
-  private static final int DATA = 512;
-  static final int BYTES = DATA + CAPACITY;
+  static final int CELL_BYTES = 512;
 
+  private final ByteBuffer cells;
   private final ByteBuffer memory;
 
-  Ring(ByteBuffer file, int offset) {
-    memory = file.slice(offset, BYTES).order(ByteOrder.nativeOrder());
+  Ring(ByteBuffer cells, ByteBuffer memory) {
+    this.cells = cells;
+    this.memory = memory;
   }
 
   /** Reads a cell, and makes visible all that was written before it was set. */
   int get(int cell) {
-    int value = memory.getInt(cell);
+    int value = cells.getInt(cell);
     VarHandle.acquireFence();
     return value;
   }
@@ -56,7 +56,7 @@ final class Ring {
   /** Sets a cell after all earlier reads and writes. */
   void set(int cell, int value) {
     VarHandle.releaseFence();
-    memory.putInt(cell, value);
+    cells.putInt(cell, value);
   }
 
   /**
@@ -71,10 +71,10 @@ final class Ring {
   /** Called after making progress. True, once for each sleep, if the other side must be woken. */
   boolean claimSleeper(int cell) {
     VarHandle.fullFence();
-    if (memory.getInt(cell) == 0) {
+    if (cells.getInt(cell) == 0) {
       return false;
     }
-    memory.putInt(cell, 0);
+    cells.putInt(cell, 0);
     return true;
   }
 
@@ -93,10 +93,10 @@ final class Ring {
     memory.putInt(header + 8, kind);
     memory.putInt(header + 12, check(position, chunk, length, kind));
     int start = index(position + HEADER);
-    int first = Math.min(chunk, BYTES - start);
+    int first = Math.min(chunk, CAPACITY - start);
     memory.put(start, frame, offset, first);
     if (first < chunk) {
-      memory.put(DATA, frame, offset + first, chunk - first);
+      memory.put(0, frame, offset + first, chunk - first);
     }
   }
 
@@ -106,14 +106,14 @@ final class Ring {
 
   void getChunk(int position, byte[] frame, int offset, int chunk) {
     int start = index(position + HEADER);
-    int first = Math.min(chunk, BYTES - start);
+    int first = Math.min(chunk, CAPACITY - start);
     memory.get(start, frame, offset, first);
     if (first < chunk) {
-      memory.get(DATA, frame, offset + first, chunk - first);
+      memory.get(0, frame, offset + first, chunk - first);
     }
   }
 
   private static int index(int position) {
-    return DATA + (position & (CAPACITY - 1));
+    return position & (CAPACITY - 1);
   }
 }

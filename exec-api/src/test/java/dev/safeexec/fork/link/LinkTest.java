@@ -1,15 +1,14 @@
 package dev.safeexec.fork.link;
 
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.safeexec.testing.LeakChecked;
+import dev.safeexec.testing.Processes;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -28,8 +27,8 @@ class LinkTest {
   @BeforeEach
   void connect() throws IOException, InterruptedException {
     try (var rendezvous = Rendezvous.open();
-        var file = FileChannel.open(rendezvous.directory().resolve("memory"), READ, WRITE)) {
-      toFork = new Ring(file.map(FileChannel.MapMode.READ_WRITE, 0, Link.FILE_BYTES), 0);
+        var file = new LinkFile(rendezvous.directory(), false)) {
+      toFork = file.ring(true);
       fork = Rendezvous.connect(rendezvous.directory(), LIMITS, false);
       parent = rendezvous.accept(LIMITS, false, Link.FOREVER);
     }
@@ -37,8 +36,8 @@ class LinkTest {
 
   @AfterEach
   void close() {
-    parent.close();
     fork.close();
+    parent.close();
   }
 
   @Test
@@ -74,6 +73,26 @@ class LinkTest {
     Frame frame = fork.receive(0);
     assertThat(frame.kind()).isEqualTo(2);
     assertThat(frame.bytes()).hasSize(3);
+  }
+
+  @Test
+  void closeFreesTheRingsAndKeepsWhatWasSent() throws InterruptedException {
+    fork.send(1, new byte[200_000], 200_000, 0);
+    fork.close();
+    long before = residentKilobytes();
+    parent.close();
+    assertThat(before - residentKilobytes()).isGreaterThan(150);
+    assertThat(parent.receive(0).bytes()).hasSize(200_000);
+    assertThat(parent.receive(0)).isSameAs(Frame.END);
+    assertThat(parent.send(0, new byte[1], 1, 0)).isEqualTo(Delivery.CLOSED);
+  }
+
+  private static long residentKilobytes() {
+    return Pattern.compile("safe-exec-fork-.*(?:\\n.*){1,4}?\\nRss: +(\\d+)")
+        .matcher(Processes.read(ProcessHandle.current().pid(), "smaps"))
+        .results()
+        .mapToLong(match -> Long.parseLong(match.group(1)))
+        .sum();
   }
 
   @Test
