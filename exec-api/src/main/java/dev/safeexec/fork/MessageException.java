@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * One message could not be written or read: it is too large, too deep or corrupt, or a {@link
  * Codec} or a record's constructor refused it. No part of such a message is delivered.
  */
-public final class MessageException extends RuntimeException {
+public final class MessageException extends ForkException {
   private static final long serialVersionUID = 1L;
 
   /** Creates an exception with no cause. */

@@ -346,7 +346,7 @@ public final class SharedMemory implements AutoCloseable {
       } else {
         Mapping mapping = enter(offset, Integer.BYTES, Integer.BYTES);
         try {
-          mapping.sleep(offset, whileValue, limit - waited);
+          mapping.sleep(offset, whileValue, waited, limit - waited);
         } finally {
           lease.leave();
         }

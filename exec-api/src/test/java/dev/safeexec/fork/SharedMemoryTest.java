@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
+import dev.safeexec.command.Command;
 import dev.safeexec.testing.Await;
 import dev.safeexec.testing.Jvm;
 import dev.safeexec.testing.LeakChecked;
-import dev.safeexec.testing.Processes;
+import dev.safeexec.testing.Needs;
 import dev.safeexec.testing.Resources;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -137,7 +139,7 @@ class SharedMemoryTest {
         assertThatThrownBy(user.result::get).hasRootCauseMessage("This SharedMemory is closed.");
       }
       assertThatIllegalStateException().isThrownBy(() -> memory.getLong(0));
-      assertThat(Processes.read(ProcessHandle.current().pid(), "maps")).doesNotContain("/dev/shm/");
+      assertThat(SharingTest.mapped(ProcessHandle.current().pid())).isZero();
     }
   }
 
@@ -173,6 +175,44 @@ class SharedMemoryTest {
     assertThatThrownBy(() -> SharedMemory.allocate(Long.MAX_VALUE))
         .isInstanceOf(UncheckedIOException.class)
         .hasMessageContainingAll("/dev/shm: only", "bytes are free", "--shm-size");
+  }
+
+  /** Fills a /dev/shm of 4 MB, and then asks for more, with and without another place to go. */
+  static final class Cramped {
+    public static void main(String[] args) {
+      byte[] everyPage = new byte[3 << 20];
+      try (SharedMemory first = SharedMemory.allocate(everyPage.length);
+          SharedMemory elsewhere = SharedMemory.allocate(everyPage.length)) {
+        System.setProperty("safeexec.shm.dir", "/dev/shm");
+        try (SharedMemory refused = SharedMemory.allocate(everyPage.length)) {
+          System.out.println(refused);
+        } catch (UncheckedIOException e) {
+          System.out.println(e.getMessage());
+        }
+        first.put(0, everyPage);
+        elsewhere.put(0, everyPage);
+      }
+    }
+  }
+
+  @Test
+  void smallDevShmIsPassedOverOrFailsTheAllocationAndNeverAnAccess() throws Exception {
+    String[] withSmallDevShm = {
+      Needs.program("unshare").toString(),
+      "--map-root-user",
+      "--mount",
+      "sh",
+      "-c",
+      "mount -t tmpfs -o size=4m tmpfs /dev/shm && exec \"$@\"",
+      "sh"
+    };
+    Needs.that(
+        Command.of(List.of(withSmallDevShm)).args("true").anyExitCode().run().exitCode() == 0,
+        "user and mount namespaces");
+
+    assertThat(Jvm.of(Cramped.class).under(withSmallDevShm).run())
+        .singleElement(STRING)
+        .startsWith("Cannot reserve 3145728 bytes of shared memory (/dev/shm: only 1048576 bytes");
   }
 
   /** Allocates blocks and never closes them, then says how many it still holds. */

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Maps parts of a file, and unmaps them on request rather than at some later collection. From JDK
  * 22 an arena does that. Before, only {@code Unsafe} can, and later JDKs warn about its use.
  */
-final class Mapper {
+public final class Mapper {
   private static final boolean HAS_ARENAS = Runtime.version().feature() >= 22;
   private static final String ARENA = "java.lang.foreign.Arena";
   private static final String SEGMENT = "java.lang.foreign.MemorySegment";
@@ -22,7 +22,8 @@ final class Mapper {
   private final List<ByteBuffer> mapped = new ArrayList<>();
   private @Nullable Object arena;
 
-  ByteBuffer map(FileChannel channel, long position, long length) throws IOException {
+  /** Maps a part for reading and writing. */
+  public ByteBuffer map(FileChannel channel, long position, long length) throws IOException {
     if (!HAS_ARENAS) {
       ByteBuffer buffer = channel.map(MapMode.READ_WRITE, position, length);
       mapped.add(buffer);
@@ -46,7 +47,7 @@ final class Mapper {
   }
 
   /** Nothing may touch the buffers from now on: before JDK 22 that would crash the JVM. */
-  void unmapAll() {
+  public void unmapAll() {
     try {
       if (arena != null) {
         Class.forName(ARENA).getMethod("close").invoke(arena);

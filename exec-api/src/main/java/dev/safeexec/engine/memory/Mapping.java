@@ -27,6 +27,7 @@ public final class Mapping {
   /** A futex notices no interrupt, close or peer on the portable engine, so no sleep is long. */
   private static final long MAX_FUTEX_NANOS = 100_000_000;
 
+  private static final long MIN_FUTEX_NANOS = 2_000_000;
   private static final long MIN_POLL_NANOS = 10_000;
   private static final long MAX_POLL_NANOS = 10_000_000;
 
@@ -76,9 +77,9 @@ public final class Mapping {
   }
 
   /** Sleeps on a futex for at most {@code nanosLeft}, and maybe less. Linux engine only. */
-  public void sleep(long offset, int whileValue, long nanosLeft) {
-    Kernel.futexWait(
-        chunk(offset), index(offset), whileValue, Math.min(nanosLeft, MAX_FUTEX_NANOS));
+  public void sleep(long offset, int whileValue, long nanosWaited, long nanosLeft) {
+    long slice = Math.min(MIN_FUTEX_NANOS + nanosWaited, MAX_FUTEX_NANOS);
+    Kernel.futexWait(chunk(offset), index(offset), whileValue, Math.min(nanosLeft, slice));
   }
 
   /** Ends every {@link #sleep} on an int, in any process. Linux engine only. */

@@ -1,0 +1,21 @@
+package dev.safeexec.cluster;
+
+import dev.safeexec.fork.launch.JvmSettings;
+import dev.safeexec.fork.launch.Program;
+import dev.safeexec.supervise.RestartPolicy;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link Cluster.Builder} held when it was started. */
+record Blueprint<I extends @Nullable Object, O extends @Nullable Object>(
+    Program program,
+    JvmSettings jvm,
+    int workers,
+    RestartPolicy policy,
+    Duration drainTimeout,
+    Duration keepAliveGrace,
+    List<Consumer<? super ClusterEvent>> onEvent,
+    @Nullable BiConsumer<? super Sender<I>, ? super O> onMessage) {}

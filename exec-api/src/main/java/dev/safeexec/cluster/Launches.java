@@ -1,0 +1,84 @@
+package dev.safeexec.cluster;
+
+import dev.safeexec.command.Command;
+import dev.safeexec.command.Sink;
+import dev.safeexec.engine.net.InheritedListener;
+import dev.safeexec.fork.launch.JvmSettings;
+import dev.safeexec.fork.launch.LaunchPlan;
+import dev.safeexec.fork.link.Link;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** How the JVMs of a cluster are launched. */
+final class Launches {
+  private static final double DEFAULT_HEAP_PERCENT = 25;
+  private static final double ALL_HEAPS_PERCENT = 75;
+
+  private final Blueprint<?, ?> blueprint;
+  private final Gate gate;
+
+  /** A JVM is launched and seen out by one thread, which so finds its output again. */
+  private final ThreadLocal<List<NumberedLines>> output = ThreadLocal.withInitial(ArrayList::new);
+
+  Launches(Blueprint<?, ?> blueprint, Gate gate) {
+    this.blueprint = blueprint;
+    this.gate = gate;
+  }
+
+  LaunchPlan plan(int number) {
+    JvmSettings user = blueprint.jvm();
+    List<UnaryOperator<Command>> adjustments = new ArrayList<>();
+    adjustments.add(command -> numbered(command, number).keepDuringShutdown());
+    adjustments.addAll(user.adjustments());
+    adjustments.add(gate::handTo);
+    WorkerTerms terms =
+        new WorkerTerms(
+            number,
+            gate.isInherited(),
+            blueprint.onMessage() != null,
+            Link.nanos(blueprint.keepAliveGrace()),
+            Link.nanos(blueprint.drainTimeout()));
+    return new LaunchPlan(
+        "Worker " + number + " of",
+        WorkerEntry.class,
+        List.of(blueprint.program()),
+        new JvmSettings(
+            user.javaHome(),
+            options(),
+            user.args(),
+            user.classPath(),
+            user.addedClassPath(),
+            adjustments,
+            user.limits(),
+            user.startTimeout()),
+        terms.toArgs());
+  }
+
+  private List<String> options() {
+    List<String> options = new ArrayList<>();
+    // One more than the workers, since a reload runs one more.
+    double share = ALL_HEAPS_PERCENT / (blueprint.workers() + 1.0);
+    if (share < DEFAULT_HEAP_PERCENT) {
+      options.add("-XX:MaxRAMPercentage=" + share);
+    }
+    if (gate.isInherited()) {
+      options.add(InheritedListener.jvmOption());
+    }
+    options.addAll(blueprint.jvm().options());
+    return options;
+  }
+
+  private Command numbered(Command command, int number) {
+    NumberedLines stdout = new NumberedLines(number, System.out);
+    NumberedLines stderr = new NumberedLines(number, System.err);
+    output.get().addAll(List.of(stdout, stderr));
+    return command.stdout(Sink.stream(stdout)).stderr(Sink.stream(stderr));
+  }
+
+  /** Passes on the unfinished last lines of the JVM that this thread launched, now dead. */
+  void endOutput() {
+    output.get().forEach(NumberedLines::close);
+    output.remove();
+  }
+}
