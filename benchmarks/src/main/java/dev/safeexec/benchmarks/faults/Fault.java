@@ -25,7 +25,7 @@ enum Fault {
   DOT_IN_PATH("`.` in PATH", "touch started"),
   READS_STDIN("Child reads stdin, none given", "cat; echo done"),
   UNREAD_STDIN("Child leaves a large stdin unread", "echo done"),
-  CONSUMER_THROWS("Line consumer throws", "echo line; exec sleep 60"),
+  CONSUMER_THROWS("Line consumer throws", "echo line; exec sleep 4"),
   STDERR_IN_MESSAGE("stderr in the failure's message", "echo out of paper >&2; exit 1");
 
   final String title;

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
@@ -73,8 +74,11 @@ public final class Trial {
       }
       case INTERRUPTED -> interrupted();
       case JVM_TERMINATED, JVM_KILLED -> run(job).status();
-      case EXIT_OR_SIGNAL ->
-          passIf(!run(job).status().equals(run(Job.of(child, "signal")).status()), "wrong");
+      case EXIT_OR_SIGNAL -> {
+        // A bare number, 143 or 15, could as well be an exit code.
+        boolean named = run(Job.of(child, "signal")).status().contains("TERM");
+        yield passIf(named && run(job).status().equals("143"), "wrong");
+      }
       case POSIX_LOCALE -> arrives(List.of("é"), "`?`");
       case AWKWARD_ARGUMENTS -> arrives(List.of("a b", " pad ", "", "it's", "say \"hi\""), "wrong");
       case NO_INTERPRETER -> passIf(throwsFor(job) && !Files.exists(STARTED), "shell runs it");
@@ -127,11 +131,13 @@ public final class Trial {
             throw thrown;
           }
         };
+    long start = System.nanoTime();
     try {
       library.run(job.to(Output.LINES), consumer);
       return "lost";
     } catch (Exception e) {
-      return passIf(Throwables.getCausalChain(e).contains(thrown), "lost");
+      boolean prompt = System.nanoTime() - start < TimeUnit.SECONDS.toNanos(4);
+      return Throwables.getCausalChain(e).contains(thrown) ? passIf(prompt, "late") : "lost";
     }
   }
 

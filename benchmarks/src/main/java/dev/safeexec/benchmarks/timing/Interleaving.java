@@ -13,7 +13,7 @@ import java.util.concurrent.Callable;
 /**
  * Takes samples of several things in turn, so that a slow moment of the machine hits them alike.
  */
-final class Interleaving {
+public final class Interleaving {
   private static final int LEAST_ROUNDS = 3;
 
   private Interleaving() {}
@@ -22,7 +22,7 @@ final class Interleaving {
    * Returns each sampler's median, or NaN for one that answers NaN. Every round has a new order.
    * The first round, and the first third of the others, only warm up.
    */
-  static <K> Map<K, Double> medians(Map<K, Callable<Double>> samplers, double seconds)
+  public static <K> Map<K, Double> medians(Map<K, Callable<Double>> samplers, double seconds)
       throws Exception {
     long end = System.nanoTime() + (long) (seconds * 1e9);
     var samples = new HashMap<K, List<Double>>();
