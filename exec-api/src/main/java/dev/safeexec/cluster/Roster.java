@@ -126,6 +126,7 @@ final class Roster<I extends @Nullable Object, O extends @Nullable Object> imple
     return clientsGone;
   }
 
+  @SuppressWarnings("CollectionUndefinedEquality") // By identity.
   private static void track(Set<CompletableFuture<?>> pending, CompletableFuture<?> work) {
     pending.add(work);
     var unused = work.whenComplete((done, failure) -> pending.remove(work));
