@@ -81,6 +81,12 @@ async function tasks(count, window, options) {
   return seconds;
 }
 
+// Piscina is given the better of its default and of sending tasks ahead, as WorkerPool does.
+async function bestOfTwo(count, window) {
+  const ahead = { concurrentTasksPerWorker: 64 };
+  return Math.min(await tasks(count, window), await tasks(count, window, ahead));
+}
+
 const large = Buffer.alloc(100_000_000, 1);
 const figures = {
   firstReply,
@@ -88,12 +94,8 @@ const figures = {
   inFlight: () => messages(10_000, IN_FLIGHT, order),
   large: () => messages(1, 1, () => large, { serialization: 'advanced' }),
   call: () => tasks(1000, 1),
-  // Piscina is given the better of its default and of sending tasks ahead, as WorkerPool does.
-  tasks: async () =>
-    Math.min(
-      await tasks(10_000, IN_FLIGHT),
-      await tasks(10_000, IN_FLIGHT, { concurrentTasksPerWorker: 64 }),
-    ),
+  callers: () => bestOfTwo(8000, 8),
+  tasks: () => bestOfTwo(10_000, IN_FLIGHT),
 };
 
 figures[process.argv[2]]().then((seconds) => console.log(seconds));

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * the sender exits or is killed straight afterwards.
  *
  * <p>An interrupt ends a wait with a {@link ForkException} and leaves the thread's flag set. It
- * harms neither the channel nor the other JVM, and no message is lost or half sent.
+ * harms neither the channel nor the other JVM, and no message is lost or half sent. Memory that an
+ * interrupted send was transferring is freed.
  *
  * @param <In> what this side receives
  * @param <Out> what this side sends

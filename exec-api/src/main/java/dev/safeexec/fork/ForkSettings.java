@@ -16,9 +16,10 @@ import org.jspecify.annotations.Nullable;
  * How to launch a JVM: the settings that the builders of forks, pools and clusters share. A builder
  * is not thread-safe, and may be started more than once.
  *
- * <p>By default the new JVM is this one's JDK, with this one's class path and module options. It
- * inherits no agent, heap size, system property or other option, whether from the command line or
- * from {@code JAVA_TOOL_OPTIONS}, {@code JDK_JAVA_OPTIONS} or {@code _JAVA_OPTIONS}.
+ * <p>By default the new JVM is this one's JDK, with this one's class path, module options, {@code
+ * safeexec.engine} and {@code safeexec.shm.dir}. It inherits no agent, heap size, or other option,
+ * whether from the command line or from {@code JAVA_TOOL_OPTIONS}, {@code JDK_JAVA_OPTIONS} or
+ * {@code _JAVA_OPTIONS}.
  *
  * @param <B> the builder's own type
  */

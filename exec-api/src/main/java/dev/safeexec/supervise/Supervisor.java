@@ -149,6 +149,11 @@ public final class Supervisor {
     return slots.size();
   }
 
+  /** Whether there are slots, and every one has spent its budget. */
+  public synchronized boolean allGaveUp() {
+    return !slots.isEmpty() && slots.stream().allMatch(Keeper::gaveUp);
+  }
+
   /** The JVMs that are starting, serving or draining, by number and then by age. */
   public synchronized List<Member> members() {
     return everyone.stream()

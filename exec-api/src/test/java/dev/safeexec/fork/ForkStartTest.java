@@ -65,6 +65,8 @@ class ForkStartTest {
       assertThat(ask(fork, PROPERTY.of("awkward"))).isEqualTo(awkward);
       assertThat(ask(fork, PROPERTY.of("user.dir"))).isEqualTo(dir.toRealPath().toString());
       assertThat(ask(fork, ENV.of("COLOUR"))).isEqualTo("green");
+      assertThat(ask(fork, PROPERTY.of("safeexec.engine")))
+          .isEqualTo(System.getProperty("safeexec.engine"));
     }
   }
 

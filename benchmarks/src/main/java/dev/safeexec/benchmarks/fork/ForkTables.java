@@ -47,7 +47,12 @@ public final class ForkTables {
               Unit.RATE,
               () -> Workloads.messages(Workloads.IN_FLIGHT)),
           new Row("large", "100 MB there and back, ms", Unit.MILLIS, Workloads::large),
-          new Row("call", "Pool of 2: one call, us", Unit.MICROS, Workloads::call),
+          new Row("call", "Pool of 2: one call, us", Unit.MICROS, () -> Workloads.callers(1)),
+          new Row(
+              "callers",
+              "Pool of 2: tasks a second, 8 callers",
+              Unit.RATE,
+              () -> Workloads.callers(8)),
           new Row("call", "Pool of 2: submit and join, us", Unit.MICROS, () -> Workloads.tasks(1)),
           new Row(
               "tasks",

@@ -11,7 +11,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.IntConsumer;
+import java.util.stream.Stream;
 
 /** This library's half of each row; {@code node/measure.js} is the other. Times are seconds. */
 final class Workloads {
@@ -83,15 +86,24 @@ final class Workloads {
     }
   }
 
-  static double call() throws Exception {
+  static double callers(int threads) throws Exception {
+    ExecutorService callers = Executors.newFixedThreadPool(threads);
     try (WorkerPool<Order, Order> pool = pool()) {
       return perItem(
-          1000,
-          count -> {
-            for (int id = 0; id < count; id++) {
-              check(pool.call(order(id)).id(), id);
-            }
-          });
+          1000 * threads,
+          count ->
+              Stream.generate(() -> CompletableFuture.runAsync(() -> call(pool, 1000), callers))
+                  .limit(threads)
+                  .toList()
+                  .forEach(CompletableFuture::join));
+    } finally {
+      callers.shutdown();
+    }
+  }
+
+  private static void call(WorkerPool<Order, Order> pool, int count) {
+    for (int id = 0; id < count; id++) {
+      check(pool.call(order(id)).id(), id);
     }
   }
 

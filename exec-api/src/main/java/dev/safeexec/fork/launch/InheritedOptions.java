@@ -11,7 +11,7 @@ import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 
-/** The options of this JVM that its classes need in order to load, and no others. */
+/** The options of this JVM that its classes need in order to load, and this library's own. */
 final class InheritedOptions {
   /** They say which modules exist, so a class path chosen by the caller replaces them. */
   private static final Set<String> LOCATING =
@@ -43,6 +43,14 @@ final class InheritedOptions {
       } else if (OPENING.contains(name) || (sameJdk && VERSIONED.contains(name))) {
         options.add(option);
       }
+    }
+    String engine = System.getProperty("safeexec.engine");
+    if (engine != null) {
+      options.add("-Dsafeexec.engine=" + engine);
+    }
+    String memory = System.getProperty("safeexec.shm.dir");
+    if (memory != null) {
+      options.add("-Dsafeexec.shm.dir=" + new File(memory).getAbsolutePath());
     }
     return options;
   }
