@@ -74,7 +74,8 @@ final class Execution {
 
   /** As {@link #conclude}, but a child that ended because its holder asked has not failed. */
   Result concludeForHolder(Outcome outcome) {
-    return Failure.ON_REQUEST.equals(outcome.interruption()) ? result(outcome) : conclude(outcome);
+    Failure interruption = outcome.interruption();
+    return interruption != null && interruption.isOnRequest() ? result(outcome) : conclude(outcome);
   }
 
   Result result(Outcome outcome) {

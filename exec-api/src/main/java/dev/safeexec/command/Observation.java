@@ -17,10 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class Observation {
   static final CopyOnWriteArrayList<RunListener> GLOBAL = new CopyOnWriteArrayList<>();
 
-  /** Starting the JDK's logging takes longer than a launch, so we wait for somebody else to. */
-  private static final List<String> LOGGING_PACKAGES =
-      List.of("java.util.logging", "jdk.internal.logger", "org.slf4j", "org.apache.logging.log4j");
-
   private final List<Launch> stages;
   private final List<RunListener> listeners;
 
@@ -39,29 +35,13 @@ final class Observation {
   static @Nullable Observation begin(Draft command) {
     List<RunListener> listeners = new ArrayList<>(command.listeners());
     listeners.addAll(GLOBAL);
-    if (loggingIsInUse() && DebugLog.isOn()) {
+    if (Loaded.logging() && DebugLog.isOn()) {
       listeners.add(new DebugLog());
     }
-    if (isLoaded("jdk.jfr.internal") && FlightRecord.isOn()) {
+    if (Loaded.flightRecorder() && FlightRecord.isOn()) {
       listeners.add(new FlightRecord(command.all().size()));
     }
     return listeners.isEmpty() ? null : new Observation(command.all(), listeners);
-  }
-
-  private static boolean loggingIsInUse() {
-    for (String name : LOGGING_PACKAGES) {
-      if (isLoaded(name)) {
-        return true;
-      }
-    }
-    return System.getProperty("java.util.logging.config.file") != null
-        || System.getProperty("java.util.logging.config.class") != null
-        || Boolean.getBoolean("safeexec.log");
-  }
-
-  @SuppressWarnings("deprecation") // Nothing else asks the boot loader without loading a class.
-  private static boolean isLoaded(String packageName) {
-    return Package.getPackage(packageName) != null;
   }
 
   void notStarted(RuntimeException failure) {

@@ -35,6 +35,12 @@ public record Failure(Kind kind, int stage, String what, @Nullable Throwable cau
     return of(Kind.CANCELLED, "was stopped because the waiting thread was interrupted.");
   }
 
+  /** Tells whether this is {@link #ON_REQUEST}. */
+  @SuppressWarnings("ReferenceEquality") // On JDK 17 a record's equals pins its class loader.
+  public boolean isOnRequest() {
+    return this == ON_REQUEST;
+  }
+
   static Failure io(int stage, String doing, Throwable cause) {
     return new Failure(
         Kind.IO,

@@ -40,7 +40,7 @@ final class Plan {
     Path directory = checkedDirectory();
     Path program = Lookup.find(launch, engine);
     if (engine.fallsBackToShell()) {
-      ProgramFile.requireKnownFormat(program);
+      ProgramFile.requireRunnable(program);
     }
     boolean merge = launch.mergeStderr || RedirectedFiles.areOne(stdout, stderr);
     List<Redirect> streams =
@@ -115,7 +115,9 @@ final class Plan {
     } else if (destinations.get(0) instanceof Destination.ToFile file) {
       return new Redirect.ToFile(file.path(), file.append());
     }
-    return destinations.equals(INHERIT) ? Redirect.Simple.INHERIT : Redirect.Simple.PIPE;
+    return destinations.get(0) == Destination.Simple.INHERIT
+        ? Redirect.Simple.INHERIT
+        : Redirect.Simple.PIPE;
   }
 
   boolean pipes(int stream) {

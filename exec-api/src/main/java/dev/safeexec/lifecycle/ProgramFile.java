@@ -2,7 +2,9 @@ package dev.safeexec.lifecycle;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.safeexec.engine.Errno;
 import dev.safeexec.engine.LaunchException;
+import dev.safeexec.engine.Word;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -17,10 +19,18 @@ final class ProgramFile {
   private ProgramFile() {}
 
   /** Refuses a file that the kernel would not run. One that cannot be read gets its chance. */
-  static void requireKnownFormat(Path program) throws LaunchException {
+  static void requireRunnable(Path program) throws LaunchException {
     byte[] header = header(program);
-    if (header != null && !isBinary(header) && interpreter(header).isBlank()) {
+    if (header == null || isBinary(header)) {
+      return;
+    }
+    String interpreter = interpreter(header);
+    if (interpreter.isBlank()) {
       throw LaunchException.notAProgram();
+    }
+    Word name = Word.of(interpreter);
+    if (interpreter.startsWith("/") && name.isAscii() && Files.notExists(name.toPath())) {
+      throw explainMissingInterpreter(program, LaunchException.ofErrno(Errno.ENOENT));
     }
   }
 

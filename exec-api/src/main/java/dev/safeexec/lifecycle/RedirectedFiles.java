@@ -46,7 +46,7 @@ final class RedirectedFiles {
     if (wouldEmptyAny(outputs)) {
       for (int stage = 0; stage < plans.size() && !Lookup.WINDOWS; stage++) {
         try {
-          ProgramFile.requireKnownFormat(plans.get(stage).spec.program());
+          ProgramFile.requireRunnable(plans.get(stage).spec.program());
         } catch (LaunchException e) {
           throw e.atStage(stage);
         }

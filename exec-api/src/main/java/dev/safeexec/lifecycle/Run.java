@@ -69,7 +69,7 @@ public final class Run implements Runnable {
     ports.add(stage);
   }
 
-  void begin(@Nullable Inlet stdin, boolean beforeShutdown) {
+  void begin(@Nullable Inlet stdin) {
     lock.lock();
     try {
       inlet = stdin;
@@ -84,10 +84,7 @@ public final class Run implements Runnable {
           backlog.copier.begin(this, outlet, backlog);
         }
       }
-      Launch first = stages.get(0).launch;
-      if (beforeShutdown && !first.detached && !first.keepDuringShutdown) {
-        Shutdown.register(this);
-      }
+
       advance();
     } finally {
       lock.unlock();

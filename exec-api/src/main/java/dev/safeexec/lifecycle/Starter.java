@@ -46,11 +46,15 @@ public final class Starter {
       throw new IllegalStateException(
           "This Source.stream was already used, and a stream can be read only once. Make a new source for each run.");
     }
+    boolean hooked = !first.detached && !first.keepDuringShutdown && Shutdown.launching();
     Run run = null;
     try {
       run = starter.launch(preset, source);
       return run;
     } finally {
+      if (hooked) {
+        Shutdown.launched(run);
+      }
       if (run == null) {
         starter.undo(source);
       }
@@ -111,7 +115,6 @@ public final class Starter {
     if (errno != 0) {
       throw LaunchException.ofErrno(errno);
     }
-    boolean beforeShutdown = !Shutdown.hasBegun();
     List<Spawned> processes = spawn(specs);
 
     Run run = new Run(engine, mode, attended);
@@ -130,8 +133,7 @@ public final class Starter {
     run.begin(
         stdin == null
             ? null
-            : new Inlet(run, stdin, preset, source == null ? null : source.stream()),
-        beforeShutdown);
+            : new Inlet(run, stdin, preset, source == null ? null : source.stream()));
     return run;
   }
 

@@ -19,9 +19,11 @@ public final class Resources {
   private static final Duration PATIENCE = Duration.ofSeconds(8);
 
   static {
-    // JNA keeps one file open for good, and the JDK a socket once any channel was used.
+    // From the second launch JNA keeps one file open, and the JDK a socket once any channel was
+    // used.
     try {
-      var unused = Exec.engine();
+      Exec.file("true");
+      Exec.file("true");
       SocketChannel.open().close();
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -3,21 +3,44 @@ package dev.safeexec.engine.linux;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
+import dev.safeexec.engine.ContextLoader;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 
-/** The C library through JNA's direct mapping. */
+/**
+ * The C library through JNA. System calls use JNA's direct mapping once the binding is known to be
+ * busy: it is three times as fast, but takes 20 ms to set up, and pins its class loader for good.
+ * So a program that runs one command, and a redeployable application, stay with plain function
+ * calls.
+ */
 final class JnaLibc implements Libc {
+  private final Map<Function, com.sun.jna.Function> functions = new HashMap<>();
+  private final com.sun.jna.Function syscall;
   private final Pointer environ;
 
+  private volatile boolean mapped;
+
   JnaLibc() {
-    // The functions outlive this handle, and an open one keeps JNA's cleaner thread running.
-    // JNA shares handles that have equal options, so an option of our own makes this one private.
-    try (NativeLibrary process = NativeLibrary.getProcess(Map.of("owner", "safe-exec"))) {
-      Native.register(C.class, process);
+    // JNA runs ldconfig as it starts, and the JDK's reaper thread would keep our caller's loader.
+    ClassLoader context = ContextLoader.hide();
+    try (NativeLibrary process = open()) {
+      for (Function function : Function.values()) {
+        functions.put(function, process.getFunction(function.name()));
+      }
+      syscall = process.getFunction("syscall");
       environ = process.getGlobalVariableAddress("environ");
+    } finally {
+      ContextLoader.restore(context);
     }
+    JnaCleaner.dismissIfIdle();
+  }
+
+  /** JNA shares handles that have equal options, so an option of our own lets us close this one. */
+  private static NativeLibrary open() {
+    return NativeLibrary.getProcess(Map.of("owner", "safe-exec"));
   }
 
   @Override
@@ -27,26 +50,32 @@ final class JnaLibc implements Libc {
 
   @Override
   public long syscall(long number, long a, long b, long c, long d, long e, long f) {
-    long result = C.syscall(number, a, b, c, d, e, f);
+    long result =
+        mapped
+            ? Mapped.syscall(number, a, b, c, d, e, f)
+            : syscall.invokeLong(new Object[] {number, a, b, c, d, e, f});
     return result == -1 ? -Native.getLastError() : result;
   }
 
   @Override
+  public synchronized void expectManyCalls() {
+    if (!mapped && JnaLibc.class.getClassLoader() == ClassLoader.getSystemClassLoader()) {
+      try (NativeLibrary process = open()) {
+        Native.register(Mapped.class, process);
+        mapped = true;
+      } catch (UnsatisfiedLinkError noExecutableMemory) {
+        // libffi needs a descriptor and an executable directory for this. Plain calls do not.
+      }
+      JnaCleaner.dismissIfIdle();
+    }
+  }
+
+  @Override
   public int call(Function function, long a, long b, long c, long d, long e, long f) {
-    return switch (function) {
-      case posix_spawn -> C.posix_spawn(a, b, c, d, e, f);
-      case posix_spawn_file_actions_init -> C.posix_spawn_file_actions_init(a);
-      case posix_spawn_file_actions_destroy -> C.posix_spawn_file_actions_destroy(a);
-      case posix_spawn_file_actions_adddup2 -> C.posix_spawn_file_actions_adddup2(a, b, c);
-      case posix_spawn_file_actions_addchdir_np -> C.posix_spawn_file_actions_addchdir_np(a, b);
-      case posix_spawn_file_actions_addclosefrom_np ->
-          C.posix_spawn_file_actions_addclosefrom_np(a, b);
-      case posix_spawnattr_init -> C.posix_spawnattr_init(a);
-      case posix_spawnattr_setflags -> C.posix_spawnattr_setflags(a, b);
-      case posix_spawnattr_setsigdefault -> C.posix_spawnattr_setsigdefault(a, b);
-      case posix_spawnattr_setsigmask -> C.posix_spawnattr_setsigmask(a, b);
-      case strlen -> C.strlen(a);
-    };
+    // Each argument costs as much as a system call, and only posix_spawn has more than three.
+    Object[] arguments =
+        function == Function.posix_spawn ? new Object[] {a, b, c, d, e, f} : new Object[] {a, b, c};
+    return Objects.requireNonNull(functions.get(function)).invokeInt(arguments);
   }
 
   @Override
@@ -64,30 +93,7 @@ final class JnaLibc implements Libc {
     return new Pointer(address).getByteBuffer(0, length).order(ByteOrder.nativeOrder());
   }
 
-  private static final class C {
+  private static final class Mapped {
     static native long syscall(long number, long a, long b, long c, long d, long e, long f);
-
-    static native int posix_spawn(
-        long pid, long path, long actions, long attributes, long argv, long envp);
-
-    static native int posix_spawn_file_actions_init(long actions);
-
-    static native int posix_spawn_file_actions_destroy(long actions);
-
-    static native int posix_spawn_file_actions_adddup2(long actions, long from, long to);
-
-    static native int posix_spawn_file_actions_addchdir_np(long actions, long path);
-
-    static native int posix_spawn_file_actions_addclosefrom_np(long actions, long first);
-
-    static native int posix_spawnattr_init(long attributes);
-
-    static native int posix_spawnattr_setflags(long attributes, long flags);
-
-    static native int posix_spawnattr_setsigdefault(long attributes, long signals);
-
-    static native int posix_spawnattr_setsigmask(long attributes, long signals);
-
-    static native int strlen(long text);
   }
 }

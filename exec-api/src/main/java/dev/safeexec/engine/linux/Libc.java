@@ -31,10 +31,13 @@ public interface Libc {
   /** Names the binding, for people. */
   String name();
 
+  /** Says that a costly set-up would now pay off, if the binding has one. */
+  default void expectManyCalls() {}
+
   /** Makes a system call, and returns its result or the negated errno. */
   long syscall(long number, long a, long b, long c, long d, long e, long f);
 
-  /** Calls a function that returns {@code int}. Arguments past its own are ignored. */
+  /** Calls a function that returns {@code int}. Pass 0 for the arguments that it lacks. */
   int call(Function function, long a, long b, long c, long d, long e, long f);
 
   /** Returns the current value of {@code environ}. */

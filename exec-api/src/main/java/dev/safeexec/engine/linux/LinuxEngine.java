@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Starts processes with {@code posix_spawn} and waits for them with {@code poll}. */
@@ -27,6 +28,9 @@ public final class LinuxEngine implements Engine {
   private final Libc libc = Libc.get();
   private final Environment environment = new Environment(libc);
   private final Spawner spawner = new Spawner(libc, environment);
+
+  /** Counts up to the second, which shows that this is no one-command program. */
+  private final AtomicInteger launches = new AtomicInteger();
 
   private LinuxEngine() {}
 
@@ -115,6 +119,9 @@ public final class LinuxEngine implements Engine {
   public List<Spawned> start(List<ProcessSpec> stages) throws LaunchException {
     if (Threads.onVirtualThread()) {
       return Launchers.start(this, stages);
+    }
+    if (launches.get() < 2 && launches.incrementAndGet() == 2) {
+      libc.expectManyCalls();
     }
     List<LinuxProcess> started = new ArrayList<>(stages.size());
     try (Plumbing plumbing = new Plumbing(spawner)) {

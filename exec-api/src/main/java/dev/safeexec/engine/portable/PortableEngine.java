@@ -1,6 +1,7 @@
 package dev.safeexec.engine.portable;
 
 import dev.safeexec.engine.BusyFile;
+import dev.safeexec.engine.ContextLoader;
 import dev.safeexec.engine.Engine;
 import dev.safeexec.engine.Errno;
 import dev.safeexec.engine.LaunchException;
@@ -92,18 +93,22 @@ public final class PortableEngine implements Engine {
 
   private static List<Process> launch(List<ProcessBuilder> builders) throws LaunchException {
     for (int attempt = 0; ; attempt++) {
+      ClassLoader context = ContextLoader.hide();
       try {
         return builders.size() == 1
             ? List.of(builders.get(0).start())
             : ProcessBuilder.startPipeline(builders);
       } catch (IOException e) {
         int stage = blamed(builders, String.valueOf(e.getMessage()));
+        builders.forEach(StrandedPipe::close);
         Throwable cause = e.getCause() == null ? e : e.getCause();
         int errno = errno(String.valueOf(cause.getMessage()));
-        // A retry would run the earlier stages a second time.
-        if (stage > 0 || !BusyFile.retry(errno, attempt)) {
+        // The JDK cannot start a pipeline's builders twice, and earlier stages may have run.
+        if (builders.size() > 1 || !BusyFile.retry(errno, attempt)) {
           throw explain(cause, errno).atStage(stage);
         }
+      } finally {
+        ContextLoader.restore(context);
       }
     }
   }
