@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Builders {
   static final boolean WINDOWS = File.separatorChar == '\\';
 
-  private static final File NULL_DEVICE = new File(WINDOWS ? "NUL" : "/dev/null");
+  static final File NULL_DEVICE = new File(WINDOWS ? "NUL" : "/dev/null");
 
   /** What the JDK encodes arguments with, silently putting {@code ?} for what it cannot. */
   static final Charset CHARSET =

@@ -95,6 +95,7 @@ public final class PortableEngine implements Engine {
     for (int attempt = 0; ; attempt++) {
       ClassLoader context = ContextLoader.hide();
       try {
+        Headroom.require(builders.size());
         return builders.size() == 1
             ? List.of(builders.get(0).start())
             : ProcessBuilder.startPipeline(builders);
