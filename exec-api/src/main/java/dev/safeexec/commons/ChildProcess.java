@@ -30,7 +30,7 @@ final class ChildProcess extends Process {
 
   private final Child child;
   private final Controls controls;
-  private final OutputStream stdin = new Stdin();
+  private final ProcessInput stdin;
   private final ProcessOutput stdout;
   private final ProcessOutput stderr;
   private final CompletableFuture<Process> exit = new CompletableFuture<>();
@@ -51,6 +51,7 @@ final class ChildProcess extends Process {
   ChildProcess(Child child, boolean pumped) {
     this.child = child;
     controls = ((Controls.Holder) child.stdin()).controls();
+    stdin = new ProcessInput(child.stdin(), this::hasEnded);
     stdout = new ProcessOutput(child, controls, false, pumped);
     stderr = new ProcessOutput(child, controls, true, pumped);
     var unused = child.onExit().whenComplete(this::end);
@@ -194,31 +195,6 @@ final class ChildProcess extends Process {
       if (interrupted == Thread.currentThread()) {
         Thread.currentThread().interrupt();
       }
-    }
-  }
-
-  /** Fails once the child is gone, which is what ends the pump of an endless source. */
-  private final class Stdin extends OutputStream {
-    @Override
-    public void write(int b) throws IOException {
-      write(new byte[] {(byte) b}, 0, 1);
-    }
-
-    @Override
-    public void write(byte[] bytes, int offset, int length) throws IOException {
-      if (hasEnded()) {
-        throw new IOException("Broken pipe: the process has ended.");
-      }
-      try {
-        child.stdin().write(bytes, offset, length);
-      } catch (RunException e) {
-        throw new IOException(e.getMessage(), e);
-      }
-    }
-
-    @Override
-    public void close() throws IOException {
-      child.stdin().close();
     }
   }
 }

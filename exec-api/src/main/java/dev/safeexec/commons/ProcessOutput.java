@@ -4,6 +4,7 @@ import dev.safeexec.command.Child;
 import dev.safeexec.command.ExitException;
 import dev.safeexec.command.RunException;
 import dev.safeexec.lifecycle.Controls;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import org.apache.commons.exec.ExecuteException;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * and closing it closes the pipe but leaves the child running. For one reader at a time.
  */
 final class ProcessOutput extends InputStream {
+  private static final int BUSY_SIZE = 64 * 1024;
+
   private final Child child;
   private final Controls controls;
   private final boolean isStderr;
@@ -73,7 +76,13 @@ final class ProcessOutput extends InputStream {
   @Override
   public int read(byte[] into, int offset, int length) throws IOException {
     try {
-      return noteEnd(source().read(into, offset, length));
+      InputStream in = source();
+      int count = in.read(into, offset, length);
+      if (count == length && !(in instanceof BufferedInputStream)) {
+        // A pump asks for 1 KiB at a time.
+        source = new BufferedInputStream(in, BUSY_SIZE);
+      }
+      return noteEnd(count);
     } catch (RunException e) {
       return endAt(e);
     }

@@ -142,9 +142,11 @@ class DifferencesTest {
     executor.setStreamHandler(
         new PumpStreamHandler(output, output, new PipedInputStream(questions)));
     var end = start(executor, new CommandLine("cat"));
-    questions.write('?');
-    questions.flush();
-    Await.until("the reply", () -> output.size() == 1);
+    for (int count : new int[] {1, 2, 3}) {
+      questions.write('?');
+      questions.flush();
+      Await.until("reply " + count, () -> output.size() == count);
+    }
     questions.close();
     assertThat(end.join()).isEqualTo(0);
   }
