@@ -3,6 +3,7 @@ package dev.safeexec.benchmarks;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.safeexec.benchmarks.allow.AllowlistTable;
+import dev.safeexec.benchmarks.commons.BridgeTable;
 import dev.safeexec.benchmarks.faults.FaultTable;
 import dev.safeexec.benchmarks.fork.ForkTables;
 import dev.safeexec.benchmarks.timing.Chart;
@@ -50,6 +51,7 @@ public final class Benchmarks {
           table("jmh", "the same works under JMH", JmhTable::print),
           table("faults", "twenty faults, on each library", FaultTable::print),
           new Table("fork", "forks and pools beside Node and Piscina", ForkTables::main),
+          new Table("bridge", "SafeExecutor beside DefaultExecutor", BridgeTable::main),
           new Table("allowlist", "validators and policies", AllowlistTable::main));
 
   private Benchmarks() {}

@@ -1,0 +1,5 @@
+/** The commons-exec bridge beside commons-exec itself. */
+@NullMarked
+package dev.safeexec.benchmarks.commons;
+
+import org.jspecify.annotations.NullMarked;
