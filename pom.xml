@@ -22,6 +22,15 @@
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Fixed, so that two builds of one commit are equal. -->
+    <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- A module that sets this to false is installed and deployed, with sources and Javadoc. -->
+    <unpublished>true</unpublished>
+    <maven.install.skip>${unpublished}</maven.install.skip>
+    <maven.deploy.skip>${unpublished}</maven.deploy.skip>
+    <maven.source.skip>${unpublished}</maven.source.skip>
+    <maven.javadoc.skip>${unpublished}</maven.javadoc.skip>
+    <flatten.skip>${unpublished}</flatten.skip>
     <!-- The last Error Prone and google-java-format that run on JDK 17. -->
     <errorprone.version>2.42.0</errorprone.version>
     <google-java-format.version>1.28.0</google-java-format.version>
@@ -134,6 +143,10 @@
           <version>3.2.0</version>
         </plugin>
         <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.2.0</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
         </plugin>
@@ -225,6 +238,61 @@
           </execution>
         </executions>
       </plugin>
+
+      <!-- What a repository needs besides the jar. It is made after package, which stays quick. -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <doclint>all,-missing</doclint>
+          <failOnWarnings>true</failOnWarnings>
+          <quiet>true</quiet>
+          <notimestamp>true</notimestamp>
+          <!-- The default claims a copyright, for a year that changes. -->
+          <bottom>${project.name} ${project.version}</bottom>
+          <additionalJOptions>
+            <option>-J-XX:TieredStopAtLevel=1</option>
+          </additionalJOptions>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <version>1.8.0</version>
+        <configuration>
+          <flattenMode>ossrh</flattenMode>
+          <outputDirectory>${project.build.directory}</outputDirectory>
+          <flattenedPomFilename>flattened.pom</flattenedPomFilename>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>flatten</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 
@@ -240,7 +308,7 @@
       </properties>
     </profile>
     <profile>
-      <!-- For the edit-and-run loop: no Error Prone and no format check. -->
+      <!-- For the edit-and-run loop: no Error Prone, no format check and no Javadoc. -->
       <id>quick</id>
       <activation>
         <property>
@@ -251,6 +319,7 @@
         <errorprone.main>-Xlint:none</errorprone.main>
         <errorprone.test>-Xlint:none</errorprone.test>
         <spotless.check.skip>true</spotless.check.skip>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
       </properties>
     </profile>
   </profiles>

@@ -14,6 +14,8 @@
   <description>Runs programs and forked JVMs from argv arrays, with bounded output and allowlists.</description>
 
   <properties>
+    <unpublished>false</unpublished>
+    <skipPortable>${maven.test.skip}</skipPortable>
     <!-- Tests run on the jar, since only a jar has multi-release classes. -->
     <tested.jar>${project.build.directory}/${project.build.finalName}.jar</tested.jar>
   </properties>

@@ -10,6 +10,7 @@ module dev.safeexec {
   requires static transitive org.jspecify;
 
   exports dev.safeexec;
+  exports dev.safeexec.cluster;
   exports dev.safeexec.command;
   exports dev.safeexec.commons;
   exports dev.safeexec.fork;
