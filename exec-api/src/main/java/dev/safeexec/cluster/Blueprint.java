@@ -14,6 +14,7 @@ record Blueprint<I extends @Nullable Object, O extends @Nullable Object>(
     Program program,
     JvmSettings jvm,
     int workers,
+    boolean reloadOnSighup,
     RestartPolicy policy,
     Duration drainTimeout,
     Duration keepAliveGrace,

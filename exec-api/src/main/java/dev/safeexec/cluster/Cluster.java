@@ -97,6 +97,7 @@ public interface Cluster extends AutoCloseable {
     private @Nullable InetSocketAddress address;
     private int workers = Runtime.getRuntime().availableProcessors();
     private boolean relay;
+    private boolean reloadOnSighup;
     private Duration drainTimeout = Duration.ofSeconds(30);
     private Duration keepAliveGrace = Duration.ofSeconds(1);
     private RestartPolicy policy = policy(10, Duration.ofMinutes(1));
@@ -134,6 +135,17 @@ public interface Cluster extends AutoCloseable {
     @CanIgnoreReturnValue
     public Builder<I, O> relay() {
       relay = true;
+      return this;
+    }
+
+    /**
+     * Makes SIGHUP {@linkplain Cluster#reload reload} the cluster, and no longer end this JVM,
+     * until the cluster is closed. A reload that fails goes to the default uncaught exception
+     * handler. Where the signal cannot be had, as on Windows, {@link #start} throws.
+     */
+    @CanIgnoreReturnValue
+    public Builder<I, O> reloadOnSighup() {
+      reloadOnSighup = true;
       return this;
     }
 
@@ -211,6 +223,7 @@ public interface Cluster extends AutoCloseable {
               program,
               settings(),
               workers,
+              reloadOnSighup,
               policy,
               drainTimeout,
               grace,

@@ -26,6 +26,7 @@ final class Primary<I extends @Nullable Object, O extends @Nullable Object>
   private final Roster<I, O> roster;
   private final Supervisor supervisor;
   private final Thread hook = Threads.create("cluster-shutdown", this::close);
+  private final Hangups hangups = new Hangups(this::reload);
 
   // Both guarded by this.
   private boolean closed;
@@ -45,6 +46,9 @@ final class Primary<I extends @Nullable Object, O extends @Nullable Object>
     boolean started = false;
     try {
       Runtime.getRuntime().addShutdownHook(cluster.hook);
+      if (blueprint.reloadOnSighup()) {
+        cluster.hangups.subscribe();
+      }
       cluster.scale(blueprint.workers());
       started = true;
       return cluster;
@@ -137,6 +141,7 @@ final class Primary<I extends @Nullable Object, O extends @Nullable Object>
       awaitQuietly(roster.responsesSent(), Link.left(drainNanos, start));
     } finally {
       gate.close();
+      hangups.unsubscribe();
       try {
         Runtime.getRuntime().removeShutdownHook(hook);
       } catch (IllegalStateException shuttingDown) {
