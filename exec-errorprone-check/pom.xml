@@ -20,6 +20,7 @@
     <maven.compiler.target>17</maven.compiler.target>
     <!-- The Error Prone that the tests load the checks into. -->
     <errorprone.host.version>${errorprone.version}</errorprone.host.version>
+    <skipTests>false</skipTests>
   </properties>
 
   <dependencies>
@@ -28,6 +29,13 @@
       <artifactId>error_prone_check_api</artifactId>
       <version>${errorprone.version}</version>
       <scope>provided</scope>
+    </dependency>
+
+    <dependency>
+      <groupId>dev.safeexec</groupId>
+      <artifactId>exec-api</artifactId>
+      <scope>test</scope>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
 
     <!-- The libraries in sinks.txt. Tests only compile against them, so their own dependencies are left out. -->
@@ -155,6 +163,62 @@
           </compilerArgs>
         </configuration>
       </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The tests run Error Prone, which needs the same access to javac as in the build. -->
+          <argLine>"@${project.basedir}/../.mvn/jvm.config"</argLine>
+          <classpathDependencyExcludes>
+            <exclude>com.google.errorprone:*</exclude>
+          </classpathDependencyExcludes>
+          <additionalClasspathDependencies>
+            <dependency>
+              <groupId>com.google.errorprone</groupId>
+              <artifactId>error_prone_core</artifactId>
+              <version>${errorprone.host.version}</version>
+            </dependency>
+          </additionalClasspathDependencies>
+          <systemPropertyVariables>
+            <errorprone.host.version>${errorprone.host.version}</errorprone.host.version>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-invoker-plugin</artifactId>
+        <configuration>
+          <!-- The builds get a repository of their own, and read releases from the user's. -->
+          <localRepositoryPath>${project.build.directory}/it-repository</localRepositoryPath>
+          <settingsFile>src/it/settings.xml</settingsFile>
+          <mergeUserSettings>true</mergeUserSettings>
+          <cloneProjectsTo>${project.build.directory}/it</cloneProjectsTo>
+          <postBuildHookScript>verify</postBuildHookScript>
+          <streamLogsOnFailures>true</streamLogsOnFailures>
+          <skipInstallation>${skipTests}</skipInstallation>
+          <skipInvocation>${skipTests}</skipInvocation>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>install</goal>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- The checks are compiled against the last Error Prone for JDK 17, and must load in the newest. -->
+      <id>newest-errorprone</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <errorprone.host.version>2.53.0</errorprone.host.version>
+      </properties>
+    </profile>
+  </profiles>
 </project>

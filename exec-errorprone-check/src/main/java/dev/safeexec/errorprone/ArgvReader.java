@@ -119,7 +119,7 @@ final class ArgvReader {
     Text.Origin option = text.origins().get(Rule.OPTION);
     if (text.cut() != null) {
       if (split != null && (reading.launched() || (program != null && isCommand))) {
-        findings.add(cutFinding(text.cut(), split));
+        findings.add(cutFinding(text.cut(), split, !at.takesAsScript(shape)));
       }
     } else if (program != null && at.takesAsScript(shape)) {
       if (script != null && (isCommand || shape.contains(" "))) {
@@ -138,10 +138,10 @@ final class ArgvReader {
     }
   }
 
-  private static Finding cutFinding(Tree cut, Text.Origin origin) {
+  private static Finding cutFinding(Tree cut, Text.Origin origin, boolean data) {
     Finding.Repair repair = null;
     Symbol method = ASTHelpers.getSymbol(cut);
-    if (cut instanceof MethodInvocationTree call
+    if (data && cut instanceof MethodInvocationTree call
         && call.getMethodSelect() instanceof MemberSelectTree select
         && method != null
         && method.owner.getQualifiedName().contentEquals("java.lang.String")
@@ -162,7 +162,7 @@ final class ArgvReader {
   private static Finding.@Nullable Repair repair(Word word, Set<Position> positions) {
     boolean wrapped = false;
     String shell = null;
-    for (Position position : positions) {
+    for (Position position : Sets.filter(positions, at -> !at.seen().contains(Position.Seen.GUESS))) {
       Program program = position.program();
       if (program == null || !program.has("posix") || !position.awaitsScript()) {
         return null;
@@ -170,7 +170,7 @@ final class ArgvReader {
       shell = program.name();
       wrapped |= position.seen().contains(Position.Seen.WRAPPED);
     }
-    return word.expression() == null ? null : new Finding.Script(word.expression(), shell, wrapped);
+    return word.expression() == null || shell == null ? null : new Finding.Script(word.expression(), shell, wrapped);
   }
 
   private static String scriptRemedy(Program program) {

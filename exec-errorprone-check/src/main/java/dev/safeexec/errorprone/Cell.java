@@ -14,8 +14,7 @@ final class Cell {
   /** Whether a library will run the content, so that each change to it is a change to an argv. */
   boolean launched;
 
-  /** Whether this is an immutable command, which is checked only once it is complete. */
-  boolean command;
+  
 
   /** Whether this is one entry's copy of what a field holds. */
   boolean copyOfField;
@@ -23,8 +22,6 @@ final class Cell {
   /** The rules that are suppressed on a variable that holds this object. */
   Set<Rule> waived = Set.of();
 
-  /** Whether a safe-exec policy checks the options of this command. */
-  boolean policed;
 
   /** What a {@code StringJoiner} puts between its parts. */
   Text separator = Text.EMPTY;

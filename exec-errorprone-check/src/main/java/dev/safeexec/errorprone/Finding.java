@@ -18,7 +18,9 @@ record Finding(
     Rule rule, Tree site, Tree origin, String reader, String remedy, @Nullable Repair repair) {
 
   /** Something that a fix can be built for. */
-  sealed interface Repair {}
+  sealed interface Repair {
+/** The string that is to be taken apart. */
+ExpressionTree text();}
 
   /**
    * The script of a POSIX shell.

@@ -45,11 +45,16 @@ final class Findings {
   /** Notes the text that an expression had, for {@link #isOneValue}. */
   void observe(Tree expression, Text text) {
     for (String shape : text.shapes()) {
-      if (shape.isEmpty() || !PLAIN.matchesAllOf(shape)) {
+      if (!isOneWord(shape)) {
         compound.add(expression);
         return;
       }
     }
+  }
+
+  /** Whether text means the same to a shell as to a program that is given it whole. */
+  static boolean isOneWord(String text) {
+    return !text.isEmpty() && PLAIN.matchesAllOf(text);
   }
 
   /** Whether nothing suggests that an expression is several words, none, or shell syntax. */

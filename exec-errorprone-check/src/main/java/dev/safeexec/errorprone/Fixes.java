@@ -1,14 +1,211 @@
 package dev.safeexec.errorprone;
 
-import com.google.errorprone.VisitorState;
-import com.google.errorprone.fixes.SuggestedFix;
+import com.google.errorprone.util.ASTHelpers;
+import java.util.ArrayList;
 import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.ExpressionTree;
+import com.google.common.collect.Iterables;
+import java.util.List;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.tools.javac.code.Symbol.MethodSymbol;
+import com.sun.source.tree.NewArrayTree;
+import com.sun.source.tree.NewClassTree;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 import java.util.Optional;
-
+import java.util.Set;
+import com.google.common.base.Strings;
+import com.google.errorprone.fixes.SuggestedFix;
+import com.google.errorprone.fixes.SuggestedFixes;
+import com.sun.source.tree.Tree;
+import com.google.errorprone.VisitorState;
+/** Builds the fixes for one compilation unit. Each keeps to the library that the code uses. */
 final class Fixes {
-  Fixes(CompilationUnitTree tree, Findings findings, VisitorState state) {}
+  private static final Set<String> LISTS =
+      Table.words("java.util.List.of com.google.common.collect.ImmutableList.of");
 
+  private final Outline outline;
+  private final Findings findings;
+  private final VisitorState state;
+
+  Fixes(CompilationUnitTree unit, Findings findings, VisitorState state) {
+    this.outline = new Outline(unit);
+    this.findings = findings;
+    this.state = state;
+  }
+
+  /** The fix for a finding, unless its meaning is in doubt. */
   Optional<SuggestedFix> of(Finding finding) {
-    return Optional.empty();
+    Finding.Repair repair = finding.repair();
+    if (repair == null) {
+      return Optional.empty();
+    }
+    return Template.of(repair.text(), outline, findings, Analysis.of(state).kinds)
+        .flatMap(
+            template -> {
+              SuggestedFix.Builder fix = SuggestedFix.builder();
+              template.obsolete.forEach(declaration -> delete(declaration, fix));
+              boolean done =
+                  repair instanceof Finding.Script script
+                      ? script(script, template.pieces, fix)
+                      : line((Finding.Line) repair, (MethodInvocationTree) finding.site(), template.pieces, fix);
+              return done ? Optional.of(fix.build()) : Optional.empty();
+            });
+  }
+
+  /** Deletes a statement, and its line if it has that to itself. */
+  private void delete(Tree statement, SuggestedFix.Builder fix) {
+    CharSequence source = Objects.requireNonNull(state.getSourceCode());
+    int start = ASTHelpers.getStartPosition(statement);
+    int end = state.getEndPosition(statement);
+    int lineStart = start;
+    while (lineStart > 0 && " \t".indexOf(source.charAt(lineStart - 1)) >= 0) {
+      lineStart--;
+    }
+    int lineEnd = source.charAt(end) == '\r' ? end + 1 : end;
+    boolean alone = source.charAt(lineStart - 1) == '\n' && source.charAt(lineEnd) == '\n';
+    fix.replace(alone ? lineStart : start, alone ? lineEnd + 1 : end, "");
+  }
+
+  private boolean line(Finding.Line line, MethodInvocationTree call, List<Piece> pieces, SuggestedFix.Builder fix) {
+    String form = line.form().replace("quoted-", "");
+    List<List<Piece>> words = words(pieces, line.form().startsWith("quoted-"));
+    if (words.size() < 2 || !Piece.areData(words)) {
+      return false;
+    }
+    String array = "new String[] {" + Piece.sources(words, state) + "}";
+    if (form.equals("array")) {
+      fix.replace(line.text(), array);
+    } else if (form.equals("result")) {
+      fix.replace(call, array);
+    } else if (form.startsWith("call:")) {
+      fix.merge(SuggestedFixes.renameMethodInvocation(call, form.substring("call:".length()), state));
+      fix.replace(line.text(), Piece.sources(words, state));
+    } else if (!ASTHelpers.getSymbol(call).isStatic()) {
+      // Left to quote the words, commons-exec would hand the quotes on to the program.
+      replace(line.text(), Iterables.getLast(call.getArguments()), array + ", false", fix);
+    } else if (call.getArguments().size() == 1) {
+      fix.replace(
+          call,
+          "new %s(%s).addArguments(new String[] {%s}, false)"
+              .formatted(
+                  qualify(ASTHelpers.getSymbol(call).owner.toString(), call, fix),
+                  Piece.source(words.get(0), state),
+                  Piece.sources(words.subList(1, words.size()), state)));
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  /** The words of a command line; none if it has syntax that its splitter does not understand. */
+  private static List<List<Piece>> words(List<Piece> pieces, boolean honoursQuotes) {
+    List<List<Piece>> words = new ArrayList<>();
+    boolean between = true;
+    char quote = 0;
+    for (Piece piece : Piece.characters(pieces)) {
+      char c = piece.character();
+      if (quote == 0 && c == ' ') {
+        between = true;
+        continue;
+      }
+      if (between) {
+        words.add(new ArrayList<>());
+        between = false;
+      }
+      if (honoursQuotes && (quote == 0 ? c == '"' || c == '\'' : c == quote)) {
+        quote = quote == 0 ? c : 0;
+      } else if (quote == 0 && "\"'|<>&;\t\r\n".indexOf(c) >= 0) {
+        return List.of();
+      } else {
+        Iterables.getLast(words).add(piece);
+      }
+    }
+    return quote == 0 ? words : List.of();
+  }
+
+  private boolean script(Finding.Script script, List<Piece> pieces, SuggestedFix.Builder fix) {
+    Tree parent = outline.parent(script.text());
+    List<? extends ExpressionTree> siblings = siblings(parent, script);
+    int at = siblings.indexOf(script.text());
+    int following = at < 0 ? 0 : siblings.size() - at - 1;
+    String shell = script.shell();
+    PosixScript posix = PosixScript.read(pieces, shell == null ? following + 1 : Math.max(1, following)).orElse(null);
+    if (posix == null) {
+      return false;
+    }
+    boolean wholeCommand =
+        at >= 2 && following == 0 && !script.wrapped()
+            && "-c".equals(Syntax.constant(siblings.get(at - 1))) 
+            && Program.find(Strings.nullToEmpty(Syntax.constant(siblings.get(at - 2)))) != null;
+    if (wholeCommand && posix.argv().isPresent()) {
+      replace(siblings.get(at - 2), script.text(), Piece.sources(posix.argv().get(), state), fix);
+      return true;
+    }
+    List<List<Piece>> added = new ArrayList<>();
+    if (shell != null && following == 0) {
+      added.add(List.of(Piece.literal(shell)));
+    }
+    posix.values.forEach(value -> added.add(List.of(value)));
+    String text = Piece.source(posix.rewritten, state);
+    String values = Piece.sources(added, state);
+    if (at < 0) {
+      return parent instanceof MethodInvocationTree call && addedSingly(call, text + ", " + values, fix);
+    }
+    fix.replace(script.text(), following == 0 ? text + ", " + values : text);
+    if (following > 0) {
+      fix.postfixWith(Iterables.getLast(siblings), ", " + values);
+    }
+    return true;
+  }
+
+  /** The list of expressions that a script stands in, if more can be added to it. */
+  private static List<? extends ExpressionTree> siblings(@Nullable Tree parent, Finding.Script script) {
+    if (parent instanceof NewArrayTree array) {
+      return array.getInitializers();
+    }
+    if (parent == null || !(ASTHelpers.getSymbol(parent) instanceof MethodSymbol method)) {
+      return List.of();
+    }
+    List<? extends ExpressionTree> arguments =
+        parent instanceof NewClassTree creation ? creation.getArguments() : parent instanceof MethodInvocationTree call ? call.getArguments() : List.of();
+    boolean variadic = Syntax.spreads(parent) && (script.shell() == null || arguments.indexOf(script.text()) >= method.getParameters().size() - 1);
+    return variadic || LISTS.contains(method.owner + "." + method.name) ? arguments : List.of();
+  }
+
+  /** Turns a call that adds the script alone into one that adds several words. */
+  private boolean addedSingly(MethodInvocationTree call, String words, SuggestedFix.Builder fix) {
+    MethodSymbol method = ASTHelpers.getSymbol(call);
+    ExpressionTree receiver = Syntax.receiver(call);
+    List<? extends ExpressionTree> arguments = call.getArguments();
+    if (receiver == null) {
+      return false;
+    }
+    if (Call.title(method).equals("CommandLine.addArgument")) {
+      fix.merge(SuggestedFixes.renameMethodInvocation(call, "addArguments", state));
+      replace(arguments.get(0), Iterables.getLast(arguments), "new String[] {" + words + "}, false", fix);
+      return true;
+    }
+    if (!method.name.contentEquals("add") || arguments.size() != 1) {
+      return false;
+    }
+    if (method.owner.toString().equals("com.google.common.collect.ImmutableList.Builder")) {
+      fix.replace(arguments.get(0), words);
+      return true;
+    }
+    if (!Analysis.of(state).kinds.is(method.owner.type, "java.util.Collection") || Syntax.nameOf(receiver).equals("super")) {
+      return false;
+    }
+    fix.prefixWith(receiver, qualify("java.util.Collections", call, fix) + ".addAll(");
+    fix.replace(state.getEndPosition(receiver), state.getEndPosition(arguments.get(0)), ", " + words);
+    return true;
+  }
+
+  private void replace(Tree first, Tree last, String source, SuggestedFix.Builder fix) {
+    fix.replace(ASTHelpers.getStartPosition(first), state.getEndPosition(last), source);
+  }
+
+  private String qualify(String type, Tree at, SuggestedFix.Builder fix) {
+    return SuggestedFixes.qualifyType(state.withPath(outline.path(at)), fix, type);
   }
 }

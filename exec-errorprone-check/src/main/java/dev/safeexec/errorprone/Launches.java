@@ -81,7 +81,8 @@ final class Launches {
       return Words.EMPTY;
     }
     if (sink.input() == Sinks.Input.LINE) {
-      Finding.Repair repair = fix == null ? null : new Finding.Line(call.expression(0), fix);
+      boolean plain = !sink.does(Sinks.Effect.ADD) || ends(call.receiver(), call.tree()).stream().allMatch(Position::isPastScripts);
+Finding.Repair repair = fix == null || !plain ? null : new Finding.Line(call.expression(0), fix);
       report(
           Rule.SPLIT,
           call,
@@ -112,14 +113,12 @@ final class Launches {
     boolean replaces = sink.does(Sinks.Effect.SET);
     if (sink.does(Sinks.Effect.DERIVE)) {
       // Checked when it is run or goes out of sight, since a policy may yet be attached.
-      Ref derived =
-          in.heap.allocate(call.tree(), replaces ? words : in.heap.words(receiver).plus(words));
-      Cell cell = derived.cells().iterator().next();
-      cell.command = true;
-      cell.policed =
-          sink.does(Sinks.Effect.POLICE)
-              || (receiver instanceof Ref base
-                  && base.cells().stream().allMatch(each -> each.policed));
+      Words all = replaces ? words : in.heap.words(receiver).plus(words);
+if (sink.does(Sinks.Effect.POLICE)) {
+  all = Words.from(Value.waive(all, Set.of(Rule.OPTION))).plus(Word.one(Text.of(Position.POLICY_MARK)));
+}
+Ref derived = in.heap.allocate(call.tree(), all);
+      derived.cells().forEach(cell -> cell.launched = true);
       return derived.asFixed();
     }
     Ref builder;
@@ -163,11 +162,7 @@ final class Launches {
   }
 
   private Set<Position> check(Cell cell, Words words, Tree use, boolean launched) {
-    Set<Rule> waived =
-        cell.policed
-            ? Sets.immutableEnumSet(Sets.union(in.waived, Set.of(Rule.OPTION)))
-            : in.waived;
-    return reader.read(words, use, launched || cell.launched || cell.command, waived);
+    return reader.read(words, use, launched || cell.launched, in.waived);
   }
 
   /** Checks a sequence that may be run out of sight. */

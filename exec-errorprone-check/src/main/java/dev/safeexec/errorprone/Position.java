@@ -50,14 +50,24 @@ record Position(
     /** The script comes from standard input whatever follows. */
     STDIN,
     ARGUMENT,
+    /** An unknown word was taken for an option, which is the less likely reading. */
+    GUESS,
+    /** A safe-exec policy checks the options. */
+    POLICY,
     /** The program was named by the arguments of another. */
     WRAPPED
   }
+
+  /** Not a word, but the mark that a policy was attached to the command. */
+  static final String POLICY_MARK = "\0policy";
 
   static final Position START = new Position(Mode.PROGRAM, null, 0, Set.of(), null);
 
   /** The position after a word that has this shape. It may be in doubt. */
   List<Position> after(String word) {
+if (word.equals(POLICY_MARK)) {
+return List.of(and(Seen.POLICY));
+}
     if (program == null) {
       return List.of(mode == Mode.PROGRAM ? enter(word) : searchOn(word));
     }
@@ -68,7 +78,7 @@ record Position(
         // options.
         boolean mayBeOption = word.indexOf(Text.HOLE) == 0 && isWrapper(program);
         yield mayBeOption
-            ? List.of(next.and(Seen.ARGUMENT), this)
+            ? List.of(next.and(Seen.ARGUMENT), and(Seen.GUESS))
             : List.of(next.and(Seen.ARGUMENT));
       }
       case VALUE -> List.of(in(Mode.OPTIONS));
@@ -99,6 +109,22 @@ record Position(
         || (operands >= program.skipped() && program.operands() == Program.Operands.LINE);
   }
 
+  /** Whether a word of this shape names the program to run. */
+  boolean takesAsProgram(String word) {
+    if (mode != Mode.OPTIONS || program == null) {
+      return mode == Mode.PROGRAM;
+    }
+    return isWrapper(program) && operands >= program.skipped() && !isOption(program, word) && !word.contains("=");
+  }
+
+  /** Whether no word from here on can be a script. */
+  boolean isPastScripts() {
+    return mode == Mode.DATA
+        || mode == Mode.UNKNOWN
+        || mode == Mode.UNKNOWN_VALUE
+        || (mode != Mode.REST && program != null && program.has("guard") && program.skipped() == 0);
+  }
+
   /** Whether the next operand is a whole script, so that the argv is incomplete without it. */
   boolean awaitsScript() {
     if (mode != Mode.OPTIONS || program == null) {
@@ -112,8 +138,7 @@ record Position(
   boolean takesOptions() {
     return mode == Mode.OPTIONS
         && program != null
-        && program.has("guard")
-        && !seen.contains(Seen.END_OF_OPTIONS);
+        && program.has("guard") && Collections.disjoint(seen, EnumSet.of(Seen.END_OF_OPTIONS, Seen.POLICY, Seen.GUESS));
   }
 
   /** Whether a command that ends here reads a script from its standard input. */
@@ -136,7 +161,7 @@ record Position(
 
   private Position start(@Nullable Program next) {
     Set<Seen> kept =
-        Sets.immutableEnumSet(Sets.intersection(seen, EnumSet.of(Seen.SYNTAX, Seen.WRAPPED)));
+        Sets.immutableEnumSet(Sets.intersection(seen, EnumSet.of(Seen.SYNTAX, Seen.WRAPPED, Seen.POLICY, Seen.GUESS)));
     return new Position(next == null ? Mode.UNKNOWN : Mode.OPTIONS, next, 0, kept, null);
   }
 

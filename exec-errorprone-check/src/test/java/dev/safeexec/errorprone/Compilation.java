@@ -1,0 +1,57 @@
+package dev.safeexec.errorprone;
+
+import javax.tools.Diagnostic;
+import javax.tools.DiagnosticCollector;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.ToolProvider;
+
+/** The outcome of a run of javac with Error Prone, which finds the checks by service loading. */
+record Compilation(boolean succeeded, List<Report> reports) {
+  static final String ERRORS = "-Xep:ShellInjection -Xep:SplitCommandString";
+  static final String ALL = ERRORS + " -Xep:ArgumentInjection";
+  static final Path RESOURCES = Path.of("src/test/resources");
+
+  private static final JavaCompiler JAVAC = ToolProvider.getSystemJavaCompiler();
+  private static final StandardJavaFileManager FILES = JAVAC.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8);
+
+  record Report(String file, long line, Diagnostic.Kind kind, String message) {}
+
+  /** Compiles sources into a directory with only the checks that the flags name. */
+  static Compilation of(Path output, String flags, Path... sources) {
+    String classPath = System.getProperty("java.class.path");
+    List<String> options =
+        List.of(
+            "-d", output.toString(),
+            "-classpath", classPath + File.pathSeparator + output,
+            "-processorpath", classPath,
+            "-proc:none",
+            "-Xmaxerrs", "100000",
+            "-Xmaxwarns", "100000",
+            "-Xlint:-removal,-options",
+            "-XDcompilePolicy=simple",
+            "-XDshould-stop.ifError=FLOW",
+            "-XDaddTypeAnnotationsToSymbol=true",
+            "-Xplugin:ErrorProne -XepDisableAllChecks " + flags);
+    var diagnostics = new DiagnosticCollector<JavaFileObject>();
+    boolean succeeded = JAVAC.getTask(null, FILES, diagnostics, options, null, FILES.getJavaFileObjects(sources)).call();
+    return new Compilation(
+        succeeded,
+        diagnostics.getDiagnostics().stream()
+            .filter(each -> each.getKind() != Diagnostic.Kind.NOTE && each.getSource() != null)
+            .map(each -> new Report(Path.of(each.getSource().toUri()).getFileName().toString(), each.getLineNumber(), each.getKind(), each.getMessage(Locale.ROOT)))
+            .toList());
+  }
+
+  /** Compiles one class, named {@code Sample}, from its members. */
+  static Compilation ofMembers(Path directory, String flags, String members) throws IOException {
+    Path source = directory.resolve("Sample.java");
+    Files.writeString(source, "import java.util.*; class Sample { " + members + "}");
+    return of(directory, flags, source);
+  }
+
+  List<String> messages() {
+    return reports.stream().map(Report::message).toList();
+  }
+}

@@ -1,0 +1,5 @@
+String greeting = "echo hello";
+
+void main(String[] args) throws Exception {
+  new ProcessBuilder("sh", "-c", "echo " + args[0]).start(); // SHELL `args`
+}
