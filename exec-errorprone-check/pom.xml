@@ -147,6 +147,20 @@
       <scope>test</scope>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
+    <dependency>
+      <groupId>io.kubernetes</groupId>
+      <artifactId>client-java-api</artifactId>
+      <version>27.0.1</version>
+      <scope>test</scope>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+    <dependency>
+      <!-- sshd's file system provider loads it when javac opens a jar. -->
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.17</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -170,6 +184,12 @@
           <argLine>"@${project.basedir}/../.mvn/jvm.config"</argLine>
           <classpathDependencyExcludes>
             <exclude>com.google.errorprone:*</exclude>
+            <exclude>com.google.guava:*</exclude>
+            <exclude>com.google.j2objc:*</exclude>
+            <exclude>com.github.ben-manes.caffeine:*</exclude>
+            <exclude>io.github.java-diff-utils:*</exclude>
+            <exclude>org.checkerframework:*</exclude>
+            <exclude>org.jspecify:*</exclude>
           </classpathDependencyExcludes>
           <additionalClasspathDependencies>
             <dependency>

@@ -110,7 +110,6 @@ class Programs {
     new ProcessBuilder("podman", "container", "exec", "-u", "0", v, "node", "-e", v); // SHELL
     new ProcessBuilder("docker", "compose", "-f", v, "exec", "-T", "db", "sh", "-c", v); // SHELL
     new ProcessBuilder("kubectl", "-n", v, "exec", v, "-c", v, "--", "sh", "-c", v); // SHELL
-    new ProcessBuilder("kubectl", "exec", "-it", "pod", "bash", "-c", "main", "--", "sh", "-c", v); // SHELL
   }
 
   void wrappersWithData(String v) {

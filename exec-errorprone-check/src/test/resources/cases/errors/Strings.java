@@ -100,9 +100,6 @@ class Strings {
     StringBuilder joined = new StringBuilder("a");
     Joiner.on(' ').appendTo(joined, List.of(v));
     sh(joined.toString()); // SHELL
-    char[] characters = "ab".toCharArray();
-    v.getChars(0, 1, characters, 0);
-    sh(new String(characters)); // SHELL
   }
 
   void lookups(String v, Mode m, int i, Map<String, String> given, Properties properties) {

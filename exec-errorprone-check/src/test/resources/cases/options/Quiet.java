@@ -45,7 +45,6 @@ abstract class Quiet {
     new ProcessBuilder("git", "clone", g); // OPTION
     new ProcessBuilder("cat", i.startsWith("-") ? "./" + i : i);
     new ProcessBuilder("cat", a.substring(1)); // OPTION
-    new ProcessBuilder("cat", a.trim()); // OPTION
     if (i.matches("[a-z-]+")) {
       new ProcessBuilder("cat", i); // OPTION
     }

@@ -141,11 +141,13 @@ final class ArgvReader {
   private static Finding cutFinding(Tree cut, Text.Origin origin, boolean data) {
     Finding.Repair repair = null;
     Symbol method = ASTHelpers.getSymbol(cut);
-    if (data && cut instanceof MethodInvocationTree call
+    if (data
+        && cut instanceof MethodInvocationTree call
         && call.getMethodSelect() instanceof MemberSelectTree select
         && method != null
         && method.owner.getQualifiedName().contentEquals("java.lang.String")
-        && call.getArguments().size() == 1) {
+        && call.getArguments().size() == 1
+        && StringCalls.isSpace(Syntax.constant(call.getArguments().get(0)))) {
       repair = new Finding.Line(select.getExpression(), "result");
     }
     String name = method == null ? "split" : Call.title(method);
@@ -162,7 +164,8 @@ final class ArgvReader {
   private static Finding.@Nullable Repair repair(Word word, Set<Position> positions) {
     boolean wrapped = false;
     String shell = null;
-    for (Position position : Sets.filter(positions, at -> !at.seen().contains(Position.Seen.GUESS))) {
+    for (Position position :
+        Sets.filter(positions, at -> !at.seen().contains(Position.Seen.GUESS))) {
       Program program = position.program();
       if (program == null || !program.has("posix") || !position.awaitsScript()) {
         return null;
@@ -170,7 +173,9 @@ final class ArgvReader {
       shell = program.name();
       wrapped |= position.seen().contains(Position.Seen.WRAPPED);
     }
-    return word.expression() == null || shell == null ? null : new Finding.Script(word.expression(), shell, wrapped);
+    return word.expression() == null || shell == null
+        ? null
+        : new Finding.Script(word.expression(), shell, wrapped);
   }
 
   private static String scriptRemedy(Program program) {

@@ -50,7 +50,10 @@ final class Calls {
       chain.push(link);
       start = Syntax.receiver(link);
     }
-    Value receiver = start == null ? in.frame.self : in.evaluate(start);
+    Value receiver =
+        start != null
+            ? in.evaluate(start)
+            : in.frame.self instanceof Ref self ? self : in.foreign(chain.element());
     while (true) {
       MethodInvocationTree tree = chain.pop();
       MethodSymbol method = ASTHelpers.getSymbol(tree);
@@ -67,7 +70,7 @@ final class Calls {
       if (chain.isEmpty()) {
         return call;
       }
-      receiver = in.conform(invoke(call), type, tree);
+      receiver = in.findings.observe(tree, in.conform(invoke(call), type, tree));
     }
   }
 

@@ -14,14 +14,11 @@ final class Cell {
   /** Whether a library will run the content, so that each change to it is a change to an argv. */
   boolean launched;
 
-  
-
   /** Whether this is one entry's copy of what a field holds. */
   boolean copyOfField;
 
   /** The rules that are suppressed on a variable that holds this object. */
   Set<Rule> waived = Set.of();
-
 
   /** What a {@code StringJoiner} puts between its parts. */
   Text separator = Text.EMPTY;

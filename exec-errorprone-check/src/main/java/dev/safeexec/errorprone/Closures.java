@@ -36,7 +36,7 @@ final class Closures {
         tree instanceof MemberReferenceTree reference
             ? in.evaluate(reference.getQualifierExpression())
             : Value.NONE;
-    Value.Closure closure = new Value.Closure(tree, in.frame, receiver);
+    Value.Closure closure = new Value.Closure(tree, in.frame, receiver, in.waived);
     waiting.put(closure, in.heap.store);
     return closure;
   }
@@ -52,9 +52,12 @@ final class Closures {
     waiting.remove(closure);
     Store before = in.heap.store;
     Value result =
-        closure.tree() instanceof LambdaExpressionTree lambda
-            ? run(lambda, closure.frame(), arguments)
-            : follow((MemberReferenceTree) closure.tree(), closure.receiver(), arguments);
+        in.waiving(
+            closure.waived(),
+            () ->
+                closure.tree() instanceof LambdaExpressionTree lambda
+                    ? run(lambda, closure.frame(), arguments)
+                    : follow((MemberReferenceTree) closure.tree(), closure.receiver(), arguments));
     in.heap.store = in.heap.store.isDead() ? before : in.heap.store;
     running.remove(closure.tree());
     return result;

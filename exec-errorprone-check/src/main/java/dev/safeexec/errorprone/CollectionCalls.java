@@ -48,7 +48,7 @@ final class CollectionCalls {
     boolean empty =
         call.receiver() instanceof Value.None
             && in.kinds.of(call.method().owner.type) == Kinds.Kind.SEQUENCE;
-    return empty && Syntax.hasReceiver(call.tree()) ? query(call, Words.EMPTY) : null;
+    return empty ? query(call, Words.EMPTY) : null;
   }
 
   private boolean isMap(Call call) {
@@ -71,8 +71,10 @@ final class CollectionCalls {
     if (name.startsWith("new") || name.startsWith("synchronized")) {
       Words words = Words.EMPTY;
       for (int i = 0; i < call.size(); i++) {
-        if (call.isSpread(i) || in.kinds.of(call.parameterType(i)) == Kinds.Kind.SEQUENCE) {
+        if (call.isSpread(i)) {
           words = words.plus(sequences.elements(call, i));
+        } else if (in.kinds.of(call.parameterType(i)) == Kinds.Kind.SEQUENCE) {
+          words = words.plus(in.heap.words(call.value(i)));
         } else {
           in.closures.escape(call.value(i));
         }

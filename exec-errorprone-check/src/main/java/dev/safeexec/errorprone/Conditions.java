@@ -7,6 +7,7 @@ import com.sun.source.tree.LiteralTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.UnaryTree;
+import com.sun.source.tree.VariableTree;
 import com.sun.tools.javac.code.Symbol.VarSymbol;
 import java.util.List;
 import java.util.function.Function;
@@ -124,7 +125,7 @@ final class Conditions {
       }
       case "matches" -> {
         if (receiver instanceof Value.Pair matcher
-            && subject instanceof MethodInvocationTree maker) {
+            && definition(subject) instanceof MethodInvocationTree maker) {
           yes = matching(Iterables.getFirst(maker.getArguments(), null), Text.from(matcher.key()));
         } else {
           yes = matching(call.method().isStatic() ? last : subject, argument);
@@ -133,6 +134,14 @@ final class Conditions {
       default -> {}
     }
     return new Value.Verdict(yes, no);
+  }
+
+  /** The initializer of a local variable that never changes, or else the expression itself. */
+  private @Nullable ExpressionTree definition(@Nullable ExpressionTree expression) {
+    VarSymbol local = Syntax.local(expression);
+    VariableTree declaration =
+        local != null && Syntax.neverChanges(local) ? in.unit.variables.get(local) : null;
+    return declaration == null ? expression : declaration.getInitializer();
   }
 
   /** The store in which a variable matches a regular expression. */

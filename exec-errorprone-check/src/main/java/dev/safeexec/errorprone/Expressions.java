@@ -44,10 +44,7 @@ final class Expressions {
     depth++;
     Value value = in.conform(compute(tree), ASTHelpers.getType(tree), tree);
     depth--;
-    if (value instanceof Text text) {
-      in.findings.observe(tree, text);
-    }
-    return value;
+    return in.findings.observe(tree, value);
   }
 
   private Value compute(ExpressionTree tree) {

@@ -19,8 +19,9 @@ record Finding(
 
   /** Something that a fix can be built for. */
   sealed interface Repair {
-/** The string that is to be taken apart. */
-ExpressionTree text();}
+    /** The string that is to be taken apart. */
+    ExpressionTree text();
+  }
 
   /**
    * The script of a POSIX shell.

@@ -1,6 +1,7 @@
 package dev.safeexec.errorprone;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterables;
 import com.sun.source.tree.Tree;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -43,13 +44,11 @@ final class Findings {
   }
 
   /** Notes the text that an expression had, for {@link #isOneValue}. */
-  void observe(Tree expression, Text text) {
-    for (String shape : text.shapes()) {
-      if (!isOneWord(shape)) {
-        compound.add(expression);
-        return;
-      }
+  Value observe(Tree expression, Value value) {
+    if (value instanceof Text text && !Iterables.all(text.shapes(), Findings::isOneWord)) {
+      compound.add(expression);
     }
+    return value;
   }
 
   /** Whether text means the same to a shell as to a program that is given it whole. */

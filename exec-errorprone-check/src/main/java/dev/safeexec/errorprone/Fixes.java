@@ -1,24 +1,24 @@
 package dev.safeexec.errorprone;
 
+import com.google.common.base.Strings;
+import com.google.errorprone.VisitorState;
+import com.google.errorprone.fixes.SuggestedFix;
+import com.google.errorprone.fixes.SuggestedFixes;
 import com.google.errorprone.util.ASTHelpers;
-import java.util.ArrayList;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.ExpressionTree;
-import com.google.common.collect.Iterables;
-import java.util.List;
 import com.sun.source.tree.MethodInvocationTree;
-import com.sun.tools.javac.code.Symbol.MethodSymbol;
 import com.sun.source.tree.NewArrayTree;
 import com.sun.source.tree.NewClassTree;
-import org.jspecify.annotations.Nullable;
+import com.sun.source.tree.Tree;
+import com.sun.tools.javac.code.Symbol.MethodSymbol;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import com.google.common.base.Strings;
-import com.google.errorprone.fixes.SuggestedFix;
-import com.google.errorprone.fixes.SuggestedFixes;
-import com.sun.source.tree.Tree;
-import com.google.errorprone.VisitorState;
+import org.jspecify.annotations.Nullable;
+
 /** Builds the fixes for one compilation unit. Each keeps to the library that the code uses. */
 final class Fixes {
   private static final Set<String> LISTS =
@@ -48,7 +48,11 @@ final class Fixes {
               boolean done =
                   repair instanceof Finding.Script script
                       ? script(script, template.pieces, fix)
-                      : line((Finding.Line) repair, (MethodInvocationTree) finding.site(), template.pieces, fix);
+                      : line(
+                          (Finding.Line) repair,
+                          (MethodInvocationTree) finding.site(),
+                          template.pieces,
+                          fix);
               return done ? Optional.of(fix.build()) : Optional.empty();
             });
   }
@@ -67,7 +71,8 @@ final class Fixes {
     fix.replace(alone ? lineStart : start, alone ? lineEnd + 1 : end, "");
   }
 
-  private boolean line(Finding.Line line, MethodInvocationTree call, List<Piece> pieces, SuggestedFix.Builder fix) {
+  private boolean line(
+      Finding.Line line, MethodInvocationTree call, List<Piece> pieces, SuggestedFix.Builder fix) {
     String form = line.form().replace("quoted-", "");
     List<List<Piece>> words = words(pieces, line.form().startsWith("quoted-"));
     if (words.size() < 2 || !Piece.areData(words)) {
@@ -79,11 +84,12 @@ final class Fixes {
     } else if (form.equals("result")) {
       fix.replace(call, array);
     } else if (form.startsWith("call:")) {
-      fix.merge(SuggestedFixes.renameMethodInvocation(call, form.substring("call:".length()), state));
+      fix.merge(
+          SuggestedFixes.renameMethodInvocation(call, form.substring("call:".length()), state));
       fix.replace(line.text(), Piece.sources(words, state));
     } else if (!ASTHelpers.getSymbol(call).isStatic()) {
       // Left to quote the words, commons-exec would hand the quotes on to the program.
-      replace(line.text(), Iterables.getLast(call.getArguments()), array + ", false", fix);
+      replace(line.text(), last(call.getArguments()), array + ", false", fix);
     } else if (call.getArguments().size() == 1) {
       fix.replace(
           call,
@@ -118,7 +124,7 @@ final class Fixes {
       } else if (quote == 0 && "\"'|<>&;\t\r\n".indexOf(c) >= 0) {
         return List.of();
       } else {
-        Iterables.getLast(words).add(piece);
+        last(words).add(piece);
       }
     }
     return quote == 0 ? words : List.of();
@@ -130,13 +136,17 @@ final class Fixes {
     int at = siblings.indexOf(script.text());
     int following = at < 0 ? 0 : siblings.size() - at - 1;
     String shell = script.shell();
-    PosixScript posix = PosixScript.read(pieces, shell == null ? following + 1 : Math.max(1, following)).orElse(null);
+    PosixScript posix =
+        PosixScript.read(pieces, shell == null ? following + 1 : Math.max(1, following))
+            .orElse(null);
     if (posix == null) {
       return false;
     }
     boolean wholeCommand =
-        at >= 2 && following == 0 && !script.wrapped()
-            && "-c".equals(Syntax.constant(siblings.get(at - 1))) 
+        at >= 2
+            && following == 0
+            && !script.wrapped()
+            && "-c".equals(Syntax.constant(siblings.get(at - 1)))
             && Program.find(Strings.nullToEmpty(Syntax.constant(siblings.get(at - 2)))) != null;
     if (wholeCommand && posix.argv().isPresent()) {
       replace(siblings.get(at - 2), script.text(), Piece.sources(posix.argv().get(), state), fix);
@@ -150,17 +160,19 @@ final class Fixes {
     String text = Piece.source(posix.rewritten, state);
     String values = Piece.sources(added, state);
     if (at < 0) {
-      return parent instanceof MethodInvocationTree call && addedSingly(call, text + ", " + values, fix);
+      return parent instanceof MethodInvocationTree call
+          && addedSingly(call, text + ", " + values, fix);
     }
     fix.replace(script.text(), following == 0 ? text + ", " + values : text);
     if (following > 0) {
-      fix.postfixWith(Iterables.getLast(siblings), ", " + values);
+      fix.postfixWith(last(siblings), ", " + values);
     }
     return true;
   }
 
   /** The list of expressions that a script stands in, if more can be added to it. */
-  private static List<? extends ExpressionTree> siblings(@Nullable Tree parent, Finding.Script script) {
+  private static List<? extends ExpressionTree> siblings(
+      @Nullable Tree parent, Finding.Script script) {
     if (parent instanceof NewArrayTree array) {
       return array.getInitializers();
     }
@@ -168,8 +180,13 @@ final class Fixes {
       return List.of();
     }
     List<? extends ExpressionTree> arguments =
-        parent instanceof NewClassTree creation ? creation.getArguments() : parent instanceof MethodInvocationTree call ? call.getArguments() : List.of();
-    boolean variadic = Syntax.spreads(parent) && (script.shell() == null || arguments.indexOf(script.text()) >= method.getParameters().size() - 1);
+        parent instanceof NewClassTree creation
+            ? creation.getArguments()
+            : parent instanceof MethodInvocationTree call ? call.getArguments() : List.of();
+    boolean variadic =
+        Syntax.spreads(parent)
+            && (script.shell() == null
+                || arguments.indexOf(script.text()) >= method.getParameters().size() - 1);
     return variadic || LISTS.contains(method.owner + "." + method.name) ? arguments : List.of();
   }
 
@@ -183,7 +200,7 @@ final class Fixes {
     }
     if (Call.title(method).equals("CommandLine.addArgument")) {
       fix.merge(SuggestedFixes.renameMethodInvocation(call, "addArguments", state));
-      replace(arguments.get(0), Iterables.getLast(arguments), "new String[] {" + words + "}, false", fix);
+      replace(arguments.get(0), last(arguments), "new String[] {" + words + "}, false", fix);
       return true;
     }
     if (!method.name.contentEquals("add") || arguments.size() != 1) {
@@ -193,16 +210,22 @@ final class Fixes {
       fix.replace(arguments.get(0), words);
       return true;
     }
-    if (!Analysis.of(state).kinds.is(method.owner.type, "java.util.Collection") || Syntax.nameOf(receiver).equals("super")) {
+    if (!Analysis.of(state).kinds.is(method.owner.type, "java.util.Collection")
+        || Syntax.nameOf(receiver).equals("super")) {
       return false;
     }
     fix.prefixWith(receiver, qualify("java.util.Collections", call, fix) + ".addAll(");
-    fix.replace(state.getEndPosition(receiver), state.getEndPosition(arguments.get(0)), ", " + words);
+    fix.replace(
+        state.getEndPosition(receiver), state.getEndPosition(arguments.get(0)), ", " + words);
     return true;
   }
 
   private void replace(Tree first, Tree last, String source, SuggestedFix.Builder fix) {
     fix.replace(ASTHelpers.getStartPosition(first), state.getEndPosition(last), source);
+  }
+
+  private static <T> T last(List<T> list) {
+    return list.get(list.size() - 1);
   }
 
   private String qualify(String type, Tree at, SuggestedFix.Builder fix) {

@@ -26,6 +26,9 @@ final class Helpers {
   /** How many expressions one outermost call may evaluate before it stops entering helpers. */
   private static final int MAX_STEPS = 20_000;
 
+  /** Once a unit has taken this many steps, each further call gets a hundredth of the above. */
+  private static final int MAX_UNIT_STEPS = 400_000;
+
   /** How deeply expressions may nest, across helpers, for one more to be entered. */
   static final int MAX_NESTING = 200;
 
@@ -42,9 +45,11 @@ final class Helpers {
 
   /** Whether a method or lambda can be entered from here within the limits. */
   boolean hasRoom() {
+    long steps = in.expressions.steps;
+    int allowance = steps < MAX_UNIT_STEPS ? MAX_STEPS : MAX_STEPS / 100;
     return stack.size() < MAX_DEPTH
         && in.expressions.depth < MAX_NESTING
-        && (stack.isEmpty() || in.expressions.steps - outermostStart < MAX_STEPS);
+        && (stack.isEmpty() || steps - outermostStart < allowance);
   }
 
   /** The result of a call to the unit's own code, or null if it is not followed. */

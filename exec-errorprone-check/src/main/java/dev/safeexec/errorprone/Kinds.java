@@ -123,7 +123,9 @@ final class Kinds {
   /** Whether a declaration belongs to a general-purpose library, whose methods launch nothing. */
   static boolean isLibrary(Symbol symbol) {
     String name = symbol.enclClass() == null ? "" : symbol.enclClass().className();
-    return name.startsWith("java.")
+    // The compiler declares an array's clone() in a class of this name.
+    return name.equals("Array")
+        || name.startsWith("java.")
         || name.contains("com.google.common.")
         || name.contains("org.apache.commons.lang");
   }

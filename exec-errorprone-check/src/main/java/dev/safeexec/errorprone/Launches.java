@@ -1,6 +1,5 @@
 package dev.safeexec.errorprone;
 
-import com.google.common.collect.Sets;
 import com.google.errorprone.util.ASTHelpers;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.Tree;
@@ -81,8 +80,11 @@ final class Launches {
       return Words.EMPTY;
     }
     if (sink.input() == Sinks.Input.LINE) {
-      boolean plain = !sink.does(Sinks.Effect.ADD) || ends(call.receiver(), call.tree()).stream().allMatch(Position::isPastScripts);
-Finding.Repair repair = fix == null || !plain ? null : new Finding.Line(call.expression(0), fix);
+      boolean plain =
+          !sink.does(Sinks.Effect.ADD)
+              || ends(call.receiver(), call.tree()).stream().allMatch(Position::isPastScripts);
+      Finding.Repair repair =
+          fix == null || !plain ? null : new Finding.Line(call.expression(0), fix);
       report(
           Rule.SPLIT,
           call,
@@ -90,8 +92,8 @@ Finding.Repair repair = fix == null || !plain ? null : new Finding.Line(call.exp
           Call.title(call.method()),
           ArgvReader.SPLIT_REMEDY,
           repair);
-      return StringCalls.cutAtSpaces(
-          in.heap.text(call.value(0)).waive(EnumSet.allOf(Rule.class)), null);
+      return StringCalls.cut(
+          in.heap.text(call.value(0)).waive(EnumSet.allOf(Rule.class)), Table.WORDS, null);
     }
     Words words = Words.EMPTY;
     for (int parameter : match.parameters()) {
@@ -114,10 +116,12 @@ Finding.Repair repair = fix == null || !plain ? null : new Finding.Line(call.exp
     if (sink.does(Sinks.Effect.DERIVE)) {
       // Checked when it is run or goes out of sight, since a policy may yet be attached.
       Words all = replaces ? words : in.heap.words(receiver).plus(words);
-if (sink.does(Sinks.Effect.POLICE)) {
-  all = Words.from(Value.waive(all, Set.of(Rule.OPTION))).plus(Word.one(Text.of(Position.POLICY_MARK)));
-}
-Ref derived = in.heap.allocate(call.tree(), all);
+      if (sink.does(Sinks.Effect.POLICE)) {
+        all =
+            Words.from(Value.waive(all, Set.of(Rule.OPTION)))
+                .plus(Word.one(Text.of(Position.POLICY_MARK)));
+      }
+      Ref derived = in.heap.allocate(call.tree(), all);
       derived.cells().forEach(cell -> cell.launched = true);
       return derived.asFixed();
     }

@@ -64,8 +64,10 @@ final class Loops {
           if (loop instanceof ForLoopTree counted) {
             counted.getInitializer().forEach(in.statements::run);
           }
-          repeat(loop, () -> pass(loop, exit));
-          in.heap.store = Store.DEAD;
+          if (repeat(loop, () -> pass(loop, exit))) {
+            // Each way out has been taken in the settled state.
+            in.heap.store = Store.DEAD;
+          }
         });
   }
 
@@ -118,31 +120,26 @@ final class Loops {
     }
   }
 
-  /** Runs code any number of times, or none. */
-  void repeat(Tree loop, Runnable code) {
+  /** Runs code any number of times, or none. Returns whether the last pass brought nothing new. */
+  private boolean repeat(Tree loop, Runnable code) {
     Heap heap = in.heap;
     depth++;
-    for (int pass = 1; ; pass++) {
+    int limit = depth > MAX_DEPTH ? 1 : MAX_PASSES;
+    boolean settled = false;
+    for (int pass = 1; pass <= limit && !settled; pass++) {
       Store before = heap.store;
       code.run();
       heap.store = before.join(heap.store);
       List<Integer> changed = heap.store.changedSince(before);
       boolean spreading =
           changed.stream().anyMatch(slot -> !taint(before, slot).equals(taint(heap.store, slot)));
-      if (changed.isEmpty() || (pass > 1 && !spreading)) {
-        break;
-      }
-      if (pass > MAX_PASSES || depth > MAX_DEPTH) {
-        if (spreading) {
-          giveUp(loop);
-        }
-        break;
-      }
-      if (pass == MAX_PASSES) {
+      settled = changed.isEmpty() || (pass > 1 && !spreading);
+      if (spreading && pass >= limit - 1) {
         giveUp(loop);
       }
     }
     depth--;
+    return settled;
   }
 
   /** Makes every variable that a loop assigns non-constant. */

@@ -1,26 +1,27 @@
 package dev.safeexec.errorprone;
 
 import com.google.errorprone.util.ASTHelpers;
-import java.util.ArrayDeque;
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.ConditionalExpressionTree;
-import java.util.Deque;
 import com.sun.source.tree.ExpressionStatementTree;
-import java.util.HashMap;
-import java.util.HashSet;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.LambdaExpressionTree;
+import com.sun.source.tree.ReturnTree;
+import com.sun.source.tree.StatementTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.VariableTree;
+import com.sun.source.util.TreePath;
+import com.sun.tools.javac.code.Symbol;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import com.sun.source.tree.ReturnTree;
 import java.util.Set;
-import com.sun.source.tree.StatementTree;
-import com.sun.tools.javac.code.Symbol;
-import com.sun.source.tree.Tree;
-import com.sun.source.util.TreePath;
-import com.sun.source.tree.VariableTree;
+import org.jspecify.annotations.Nullable;
+
 /** Where the trees of a compilation unit stand, and how often each variable is used. */
 final class Outline {
   private final Map<Tree, Tree> parents = new HashMap<>();
@@ -46,7 +47,8 @@ final class Outline {
         todo.push(child);
         if (previous instanceof VariableTree first) {
           following.put(first, child);
-          if (child instanceof VariableTree second && first.getModifiers() == second.getModifiers()) {
+          if (child instanceof VariableTree second
+              && first.getModifiers() == second.getModifiers()) {
             sharingDeclaration.addAll(List.of(first, second));
           }
         }
@@ -93,6 +95,8 @@ final class Outline {
     }
     return node != null
         && node == following.get(variable)
-        && (node instanceof ReturnTree || node instanceof VariableTree || node instanceof ExpressionStatementTree);
+        && (node instanceof ReturnTree
+            || node instanceof VariableTree
+            || node instanceof ExpressionStatementTree);
   }
 }

@@ -1,12 +1,13 @@
 package dev.safeexec.errorprone;
 
-import com.google.errorprone.util.ASTHelpers;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import com.sun.source.tree.ExpressionTree;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import com.google.errorprone.VisitorState;
+import com.google.errorprone.util.ASTHelpers;
+import com.sun.source.tree.ExpressionTree;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A stretch of a string as the source spells it.
  *
@@ -55,7 +56,12 @@ record Piece(@Nullable String text, @Nullable ExpressionTree tree, boolean varia
     List<Position> positions = List.of(Position.START);
     for (List<Piece> word : words) {
       String shape = shape(word);
-      if (anyVariable(word) && positions.stream().anyMatch(at -> at.takesAsScript(shape) || (at.takesAsProgram(shape) && !shape.matches("(?s).*/[\\w.-]+")))) {
+      if (anyVariable(word)
+          && positions.stream()
+              .anyMatch(
+                  at ->
+                      at.takesAsScript(shape)
+                          || (at.takesAsProgram(shape) && !shape.matches("(?s).*/[\\w.-]+")))) {
         return false;
       }
       positions = positions.stream().flatMap(at -> at.after(shape).stream()).distinct().toList();
@@ -77,11 +83,16 @@ record Piece(@Nullable String text, @Nullable ExpressionTree tree, boolean varia
         literal.setLength(0);
       }
       String source = state.getSourceForNode(piece.tree);
-      boolean string = ASTHelpers.isSameType(ASTHelpers.getType(piece.tree), state.getSymtab().stringType, state);
+      boolean string =
+          ASTHelpers.isSameType(
+              ASTHelpers.getType(piece.tree), state.getSymtab().stringType, state);
       if (operands.isEmpty() && !string) {
         operands.add("String.valueOf(" + source + ")");
       } else {
-        operands.add(pieces.size() > 1 && ASTHelpers.requiresParentheses(piece.tree, state) ? "(" + source + ")" : source);
+        operands.add(
+            pieces.size() > 1 && ASTHelpers.requiresParentheses(piece.tree, state)
+                ? "(" + source + ")"
+                : source);
       }
     }
     if (!literal.isEmpty() || operands.isEmpty()) {

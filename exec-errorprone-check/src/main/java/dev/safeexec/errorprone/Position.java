@@ -2,6 +2,7 @@ package dev.safeexec.errorprone;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Sets;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -26,6 +27,8 @@ record Position(
     /** An option or an operand. */
     OPTIONS,
     VALUE,
+    /** The first of two values. */
+    PAIR,
     SCRIPT,
     ENTRYPOINT,
     /** Part of a script, as are all the words after it. */
@@ -65,9 +68,9 @@ record Position(
 
   /** The position after a word that has this shape. It may be in doubt. */
   List<Position> after(String word) {
-if (word.equals(POLICY_MARK)) {
-return List.of(and(Seen.POLICY));
-}
+    if (word.equals(POLICY_MARK)) {
+      return List.of(and(Seen.POLICY));
+    }
     if (program == null) {
       return List.of(mode == Mode.PROGRAM ? enter(word) : searchOn(word));
     }
@@ -82,6 +85,7 @@ return List.of(and(Seen.POLICY));
             : List.of(next.and(Seen.ARGUMENT));
       }
       case VALUE -> List.of(in(Mode.OPTIONS));
+      case PAIR -> List.of(in(Mode.VALUE));
       case SCRIPT -> List.of(afterScript(program));
       case ENTRYPOINT ->
           List.of(new Position(Mode.OPTIONS, program, operands, seen, Program.find(word)));
@@ -114,7 +118,10 @@ return List.of(and(Seen.POLICY));
     if (mode != Mode.OPTIONS || program == null) {
       return mode == Mode.PROGRAM;
     }
-    return isWrapper(program) && operands >= program.skipped() && !isOption(program, word) && !word.contains("=");
+    return isWrapper(program)
+        && operands >= program.skipped()
+        && !isOption(program, word)
+        && !word.contains("=");
   }
 
   /** Whether no word from here on can be a script. */
@@ -122,7 +129,10 @@ return List.of(and(Seen.POLICY));
     return mode == Mode.DATA
         || mode == Mode.UNKNOWN
         || mode == Mode.UNKNOWN_VALUE
-        || (mode != Mode.REST && program != null && program.has("guard") && program.skipped() == 0);
+        || (mode != Mode.REST
+            && program != null
+            && (program.has("guard") || program.has("harmless"))
+            && program.skipped() == 0);
   }
 
   /** Whether the next operand is a whole script, so that the argv is incomplete without it. */
@@ -138,7 +148,8 @@ return List.of(and(Seen.POLICY));
   boolean takesOptions() {
     return mode == Mode.OPTIONS
         && program != null
-        && program.has("guard") && Collections.disjoint(seen, EnumSet.of(Seen.END_OF_OPTIONS, Seen.POLICY, Seen.GUESS));
+        && program.has("guard")
+        && Collections.disjoint(seen, EnumSet.of(Seen.END_OF_OPTIONS, Seen.POLICY, Seen.GUESS));
   }
 
   /** Whether a command that ends here reads a script from its standard input. */
@@ -161,7 +172,9 @@ return List.of(and(Seen.POLICY));
 
   private Position start(@Nullable Program next) {
     Set<Seen> kept =
-        Sets.immutableEnumSet(Sets.intersection(seen, EnumSet.of(Seen.SYNTAX, Seen.WRAPPED, Seen.POLICY, Seen.GUESS)));
+        Sets.immutableEnumSet(
+            Sets.intersection(
+                seen, EnumSet.of(Seen.SYNTAX, Seen.WRAPPED, Seen.POLICY, Seen.GUESS)));
     return new Position(next == null ? Mode.UNKNOWN : Mode.OPTIONS, next, 0, kept, null);
   }
 
@@ -181,7 +194,7 @@ return List.of(and(Seen.POLICY));
     return switch (word.charAt(0)) {
       case '-' -> word.length() > 1 || program.options().containsKey(word);
       case '+' -> program.has("plus");
-      case '/' -> program.has("windows");
+      case '/' -> program.has("windows") && !word.matches("(?s)/[\\w.-]{2,}/.*");
       default ->
           program.has("bundled") && !seen.contains(Seen.ARGUMENT) && word.indexOf(Text.HOLE) < 0;
     };
@@ -197,14 +210,23 @@ return List.of(and(Seen.POLICY));
       boolean slash = program.has("windows") && name.startsWith("/");
       return new Parsed(program.option(slash ? "-" + name.substring(1) : name), end >= 0);
     }
-    boolean bundled = !word.startsWith("-") && !word.startsWith("+");
+    if (!word.startsWith("-") && !word.startsWith("+")) {
+      // In "tar xfC a b" the values follow in the order of their letters.
+      long values =
+          word.chars().filter(c -> program.option("-" + (char) c) == Program.Option.VALUE).count();
+      return new Parsed(
+          values == 0
+              ? Program.Option.SWITCH
+              : values == 1 ? Program.Option.VALUE : Program.Option.PAIR,
+          false);
+    }
     Program.Option strongest = Program.Option.SWITCH;
-    for (int i = bundled ? 0 : 1; i < word.length() && word.charAt(i) != Text.HOLE; i++) {
+    for (int i = 1; i < word.length() && word.charAt(i) != Text.HOLE; i++) {
       Program.Option option = program.option("-" + word.charAt(i));
       if (option == Program.Option.OPERAND || option == Program.Option.STDIN) {
         strongest = strongest == Program.Option.OPERAND ? strongest : option;
       } else if (option != Program.Option.SWITCH) {
-        return new Parsed(option, !bundled && i + 1 < word.length());
+        return new Parsed(option, i + 1 < word.length());
       }
     }
     return new Parsed(strongest, false);
@@ -221,6 +243,7 @@ return List.of(and(Seen.POLICY));
     return switch (parsed.option()) {
       case SWITCH -> here;
       case VALUE -> here.in(value);
+      case PAIR -> here.in(Mode.PAIR);
       case SOURCE -> here.in(value).and(Seen.SCRIPT);
       case SCRIPT -> parsed.attached() ? here.afterScript(program) : here.in(Mode.SCRIPT);
       case OPERAND -> here.and(Seen.SCRIPT_FLAG);

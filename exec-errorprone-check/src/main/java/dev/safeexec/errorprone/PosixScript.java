@@ -1,22 +1,25 @@
 package dev.safeexec.errorprone;
 
-import java.util.ArrayList;
 import com.google.common.collect.Iterables;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Reads a POSIX shell script with values pasted into it, and writes it again with positional
  * parameters in their places. It refuses any construct in which that might change the meaning.
  */
 final class PosixScript {
-  private static final Set<String> KEYWORDS = Table.words("if then else elif while until do ! { time");
+  private static final Set<String> KEYWORDS =
+      Table.words("if then else elif while until do ! { time");
 
   /** Commands that read their arguments as code, or that split them on purpose. */
   private static final Set<String> EVALUATORS =
-      Table.words("eval trap alias let [[ for case select source . sed declare typeset local unset read set");
+      Table.words(
+          "eval trap alias let [[ for case select source . sed declare typeset local unset read set");
 
   /** Commands that no program of the same name replaces exactly. */
   private static final Set<String> BUILTINS =
@@ -30,8 +33,16 @@ final class PosixScript {
 
   /** Here-documents, arithmetic, functions, and all that renumbers or counts the parameters. */
   private static final Pattern REFUSED =
-      Pattern.compile("`|<<|\\(\\(|\\(\\s*\\)|\\$'|\\$\\{?[@*#]|\\b(function|shift|getopts)\\b|\\bset\\s+(--|[^-+\\s])|[<>]&\\s*" + Text.HOLE + "|[$~\\\\]" + Text.HOLE
-              + "|\\$\\{[^}]*" + Text.HOLE + "|\\$\\w+" + Text.HOLE + "|\\bfor\\s+\\w+\\s*(;|\\bdo\\b|\\n)");
+      Pattern.compile(
+          "`|<<|\\(\\(|\\(\\s*\\)|\\$'|\\$\\{?[@*#]|\\b(function|shift|getopts)\\b|\\bset\\s+(--|[^-+\\s])|[<>]&\\s*"
+              + Text.HOLE
+              + "|[$~\\\\]"
+              + Text.HOLE
+              + "|\\$\\{[^}]*"
+              + Text.HOLE
+              + "|\\$\\w+"
+              + Text.HOLE
+              + "|\\bfor\\s+\\w+\\s*(;|\\bdo\\b|\\n)");
 
   private static final Pattern PARAMETER = Pattern.compile("\\$\\{?(\\d{1,4})");
 
@@ -59,9 +70,17 @@ final class PosixScript {
   /** Reads a script whose parameters from {@code firstParameter} on are free. */
   static Optional<PosixScript> read(List<Piece> pieces, int firstParameter) {
     String shape = Piece.shape(pieces);
-    boolean taken = PARAMETER.matcher(shape).results().anyMatch(use -> Integer.parseInt(use.group(1)) >= firstParameter);
+    boolean taken =
+        PARAMETER
+            .matcher(shape)
+            .results()
+            .anyMatch(use -> Integer.parseInt(use.group(1)) >= firstParameter);
     PosixScript script = new PosixScript(pieces, firstParameter);
-    boolean understood = !taken && !REFUSED.matcher(shape).find() && script.scan() && script.commands.stream().allMatch(PosixScript::holdsOnlyData);
+    boolean understood =
+        !taken
+            && !REFUSED.matcher(shape).find()
+            && script.scan()
+            && script.commands.stream().allMatch(PosixScript::holdsOnlyData);
     return understood ? Optional.of(script) : Optional.empty();
   }
 
@@ -71,7 +90,10 @@ final class PosixScript {
       return Optional.empty();
     }
     String program = Piece.shape(commands.get(0).get(0));
-    boolean builtin = BUILTINS.contains(program) || KEYWORDS.contains(program) || ASSIGNMENT.matcher(program).matches();
+    boolean builtin =
+        BUILTINS.contains(program)
+            || KEYWORDS.contains(program)
+            || ASSIGNMENT.matcher(program).matches();
     return builtin ? Optional.empty() : Optional.of(commands.get(0));
   }
 
@@ -140,7 +162,9 @@ final class PosixScript {
   }
 
   private List<Piece> untilSpace() {
-    return input.subList(index, input.size()).stream().takeWhile(piece -> " ]}".indexOf(piece.character()) < 0).toList();
+    return input.subList(index, input.size()).stream()
+        .takeWhile(piece -> " ]}".indexOf(piece.character()) < 0)
+        .toList();
   }
 
   private boolean escaped() {
@@ -158,7 +182,13 @@ final class PosixScript {
 
   private void parameter(Piece value) {
     extend(value);
-    int known = Iterables.indexOf(values, other -> other.tree() == value.tree() || (Syntax.local(other.tree()) != null && Syntax.local(other.tree()) == Syntax.local(value.tree())));
+    int known =
+        Iterables.indexOf(
+            values,
+            other ->
+                other.tree() == value.tree()
+                    || (Syntax.local(other.tree()) != null
+                        && Syntax.local(other.tree()) == Syntax.local(value.tree())));
     if (known < 0) {
       values.add(value);
     }
@@ -213,7 +243,12 @@ final class PosixScript {
 
   private static boolean holdsOnlyData(List<List<Piece>> command) {
     List<List<Piece>> words =
-        command.stream().dropWhile(word -> KEYWORDS.contains(Piece.shape(word)) || ASSIGNMENT.matcher(Piece.shape(word)).matches()).toList();
+        command.stream()
+            .dropWhile(
+                word ->
+                    KEYWORDS.contains(Piece.shape(word))
+                        || ASSIGNMENT.matcher(Piece.shape(word)).matches())
+            .toList();
     if (words.stream().noneMatch(Piece::anyVariable)) {
       return true;
     }

@@ -19,6 +19,7 @@ record Program(String name, Map<String, Option> options, Map<String, String> tra
   enum Option {
     SWITCH,
     VALUE,
+    PAIR,
     SCRIPT,
     SOURCE,
     OPERAND,

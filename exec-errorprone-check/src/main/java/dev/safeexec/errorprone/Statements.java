@@ -22,7 +22,9 @@ import com.sun.source.tree.YieldTree;
 import com.sun.tools.javac.code.Type;
 import com.sun.tools.javac.code.TypeTag;
 import com.sun.tools.javac.tree.JCTree;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -183,6 +185,14 @@ final class Statements {
     Heap heap = in.heap;
     Store outer = heap.thrown;
     heap.thrown = heap.store;
+    Map<Frame.Exit, List<Store>> jumps = new HashMap<>();
+    if (tree.getFinallyBlock() != null && finallyDepth < MAX_FINALLY_DEPTH) {
+      for (Frame.Exit exit : in.frame.exits) {
+        jumps.put(exit, List.of(exit.broken, exit.continued));
+        exit.broken = Store.DEAD;
+        exit.continued = Store.DEAD;
+      }
+    }
     tree.getResources().forEach(this::runAny);
     run(tree.getBlock());
     Store normal = heap.store;
@@ -198,6 +208,11 @@ final class Statements {
       finallyDepth++;
       run(tree.getFinallyBlock());
       if (finallyDepth <= MAX_FINALLY_DEPTH) {
+        jumps.forEach(
+            (exit, before) -> {
+              exit.broken = passThrough(tree.getFinallyBlock(), before.get(0), exit.broken);
+              exit.continued = passThrough(tree.getFinallyBlock(), before.get(1), exit.continued);
+            });
         heap.store = normal;
         run(tree.getFinallyBlock());
       }
@@ -206,6 +221,13 @@ final class Statements {
     }
     heap.store = normal;
     heap.thrown = outer.isDead() ? outer : outer.join(heap.thrown);
+  }
+
+  /** The store at a jump's target, given that new jumps to it have crossed a finally block. */
+  private Store passThrough(BlockTree block, Store before, Store now) {
+    in.heap.store = now;
+    run(block);
+    return before.join(in.heap.store);
   }
 
   /** Returns from the current frame with the value of an expression. */

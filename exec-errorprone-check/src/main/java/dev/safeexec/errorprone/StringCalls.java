@@ -1,6 +1,7 @@
 package dev.safeexec.errorprone;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.sun.source.tree.Tree;
@@ -129,7 +130,19 @@ final class StringCalls {
                 call.owner().endsWith("MessageFormat") ? BRACES : PRINTF)
             : mixed(call);
       }
-      case "replace" -> isStatic ? mixed(call) : replace(subject, text(call, 0), text(call, 1));
+      case "replace", "replaceAll", "replaceFirst" -> {
+        Text replacement = text(call, call.size() - 1);
+        Text result =
+            isStatic || !call.name().equals("replace")
+                ? mixed(call)
+                : replace(subject, text(call, 0), replacement);
+        // Text that was escaped by hand shows it in its shape, which keeps a fix from passing it on
+        // as it is.
+        boolean escapes =
+            !subject.isConstant()
+                && replacement.shapes().stream().anyMatch(CharMatcher.anyOf("\\'\"")::matchesAnyOf);
+        yield escapes ? result.or(Text.SAFE.plus(Text.of("\\"))) : result;
+      }
       case "join" -> join(call, subject);
       case "matcher" -> new Value.Pair(subject, text(call, 0));
       case "split", "splitToList", "splitToStream", "splitAsStream" -> {
@@ -228,18 +241,28 @@ final class StringCalls {
 
   private Words split(Text line, Text separator, Call call) {
     String by = separator.exact();
-    if (by != null && (SPACES.contains(by) || by.matches("\\[? [ \\\\tnrf]*]?\\+?"))) {
-      return cutAtSpaces(line.waive(in.waived), call.tree());
+    if (isSpace(by)) {
+      return cut(line.waive(in.waived), Table.WORDS, call.tree());
     }
-    return Words.anyOf(line.part().inBulk());
+    // Another separator cuts a command line if the code itself put it between the words.
+    String literal = by == null ? "" : by.replace("\\", "");
+    return !literal.isEmpty() && line.shapes().stream().anyMatch(shape -> shape.contains(literal))
+        ? cut(line.waive(in.waived), Splitter.on(literal), call.tree())
+        : Words.anyOf(line.part().inBulk());
+  }
+
+  /** Whether a separator, or a regular expression for one, is white space. */
+  static boolean isSpace(@Nullable String separator) {
+    return separator != null
+        && (SPACES.contains(separator) || separator.matches("\\[? [\\s\\\\tnrf]*]?\\+?"));
   }
 
   /** The words of a line. Those with non-constant text may each be several. */
-  static Words cutAtSpaces(Text line, @Nullable Tree splitter) {
+  static Words cut(Text line, Splitter separator, @Nullable Tree splitter) {
     Words all = null;
     for (String shape : line.shapes()) {
       Words words = Words.EMPTY;
-      for (String token : Table.WORDS.split(shape)) {
+      for (String token : separator.split(shape)) {
         boolean loose = token.indexOf(Text.HOLE) >= 0 && line.origins().containsKey(Rule.SPLIT);
         Text text = line.part().as(token);
         words = words.plus(loose ? Word.many(text.cutBy(splitter)) : Word.one(text));

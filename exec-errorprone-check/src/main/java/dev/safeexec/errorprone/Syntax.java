@@ -76,11 +76,6 @@ final class Syntax {
         : null;
   }
 
-  /** Whether a call is made on something other than {@code this}. */
-  static boolean hasReceiver(ExpressionTree call) {
-    return !(call instanceof MethodInvocationTree invocation) || receiver(invocation) != null;
-  }
-
   /** The text of a compile-time constant. */
   static @Nullable String constant(Tree tree) {
     Type type = ((JCTree) tree).type;

@@ -1,30 +1,31 @@
 package dev.safeexec.errorprone;
 
-import com.google.errorprone.util.ASTHelpers;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import com.sun.source.tree.BinaryTree;
-import java.util.Deque;
-import com.sun.source.tree.ExpressionTree;
-import java.util.HashSet;
-import com.sun.source.tree.IdentifierTree;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.regex.Matcher;
-import com.sun.source.tree.MethodInvocationTree;
-import com.sun.tools.javac.code.Symbol.MethodSymbol;
-import com.sun.source.tree.NewClassTree;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.Set;
 import com.google.common.base.Splitter;
+import com.google.errorprone.util.ASTHelpers;
+import com.sun.source.tree.BinaryTree;
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.Tree;
+import com.sun.source.tree.VariableTree;
+import com.sun.tools.javac.code.Symbol.MethodSymbol;
+import com.sun.tools.javac.code.Symbol.VarSymbol;
 import com.sun.tools.javac.code.Type;
 import com.sun.tools.javac.code.TypeTag;
-import com.sun.tools.javac.code.Symbol.VarSymbol;
-import com.sun.source.tree.VariableTree;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Takes a string expression apart into its literal text and the values pasted into it. */
 final class Template {
   /** Names of values that hold several words, or shell syntax, on purpose. */
@@ -55,19 +56,23 @@ final class Template {
   }
 
   /** The template of an expression, unless the meaning of some part of it is in doubt. */
-  static Optional<Template> of(ExpressionTree text, Outline outline, Findings findings, Kinds kinds) {
+  static Optional<Template> of(
+      ExpressionTree text, Outline outline, Findings findings, Kinds kinds) {
     Template template = new Template(outline, findings, kinds);
     if (!template.add(text)) {
       return Optional.empty();
     }
     Set<Tree> seen = new HashSet<>();
-    boolean repeatsEffect = template.pieces.stream().anyMatch(piece -> !seen.add(piece.tree()) && !isStable(piece.tree()));
+    boolean repeatsEffect =
+        template.pieces.stream()
+            .anyMatch(piece -> !seen.add(piece.tree()) && !isStable(piece.tree()));
     return repeatsEffect ? Optional.empty() : Optional.of(template);
   }
 
   private boolean add(ExpressionTree expression) {
     depth++;
-    boolean understood = depth < MAX_DEPTH && pieces.size() < MAX_PIECES && take(Syntax.unwrap(expression));
+    boolean understood =
+        depth < MAX_DEPTH && pieces.size() < MAX_PIECES && take(Syntax.unwrap(expression));
     depth--;
     return understood;
   }
@@ -86,7 +91,10 @@ final class Template {
       return Syntax.operands(chain).stream().allMatch(this::add);
     }
     if (findings.isOneValue(tree) && kinds.of(type) == Kinds.Kind.TEXT) {
-      boolean plain = type != null && !type.hasTag(TypeTag.ARRAY) && !NOT_ONE_VALUE.matcher(Syntax.nameOf(tree)).matches();
+      boolean plain =
+          type != null
+              && !type.hasTag(TypeTag.ARRAY)
+              && !NOT_ONE_VALUE.matcher(Syntax.nameOf(tree)).matches();
       return plain && pieces.add(new Piece(null, tree, true));
     }
     return tree instanceof MethodInvocationTree call ? call(call) : local(tree);
@@ -94,9 +102,13 @@ final class Template {
 
   private boolean local(ExpressionTree use) {
     VarSymbol symbol = Syntax.local(use);
-    VariableTree variable = symbol == null || !Syntax.neverChanges(symbol) ? null : outline.declaration(symbol);
+    VariableTree variable =
+        symbol == null || !Syntax.neverChanges(symbol) ? null : outline.declaration(symbol);
     int start = pieces.size();
-    if (variable == null || variable.getInitializer() == null || !kinds.isString(ASTHelpers.getType(use)) || !add(variable.getInitializer())) {
+    if (variable == null
+        || variable.getInitializer() == null
+        || !kinds.isString(ASTHelpers.getType(use))
+        || !add(variable.getInitializer())) {
       return false;
     }
     boolean removable = outline.isRemovable(variable);
@@ -121,19 +133,29 @@ final class Template {
     List<? extends ExpressionTree> arguments = call.getArguments();
     ExpressionTree receiver = Syntax.receiver(call);
     String first = arguments.isEmpty() ? null : Syntax.constant(arguments.get(0));
-    List<? extends ExpressionTree> rest = arguments.subList(Math.min(1, arguments.size()), arguments.size());
+    List<? extends ExpressionTree> rest =
+        arguments.subList(Math.min(1, arguments.size()), arguments.size());
     boolean listed = Syntax.spreads(call);
     MethodSymbol method = ASTHelpers.getSymbol(call);
     return switch (method.owner.getQualifiedName() + "." + method.name) {
       case "java.lang.String.concat" -> receiver != null && add(receiver) && add(arguments.get(0));
       case "java.lang.String.format" -> listed && format(first, PRINTF, rest);
-      case "java.lang.String.formatted" -> listed && receiver != null && format(Syntax.constant(receiver), PRINTF, arguments);
+      case "java.lang.String.formatted" ->
+          listed && receiver != null && format(Syntax.constant(receiver), PRINTF, arguments);
       case "java.text.MessageFormat.format" ->
-          listed && rest.stream().allMatch(argument -> kinds.isString(ASTHelpers.getType(argument))) && format(first, BRACES, rest);
+          listed
+              && rest.stream().allMatch(argument -> kinds.isString(ASTHelpers.getType(argument)))
+              && format(first, BRACES, rest);
       case "java.lang.String.join" ->
-          listed && first != null && IntStream.range(0, rest.size()).allMatch(i -> pieces.add(Piece.literal(i == 0 ? "" : first)) && add(rest.get(i)));
-      case "java.lang.String.replace" -> receiver != null && replace(Syntax.constant(receiver), first, arguments.get(1));
-      case "java.lang.StringBuilder.toString", "java.lang.StringBuffer.toString" -> receiver != null && builder(receiver);
+          listed
+              && first != null
+              && IntStream.range(0, rest.size())
+                  .allMatch(
+                      i -> pieces.add(Piece.literal(i == 0 ? "" : first)) && add(rest.get(i)));
+      case "java.lang.String.replace" ->
+          receiver != null && replace(Syntax.constant(receiver), first, arguments.get(1));
+      case "java.lang.StringBuilder.toString", "java.lang.StringBuffer.toString" ->
+          receiver != null && builder(receiver);
       default -> false;
     };
   }
@@ -142,16 +164,20 @@ final class Template {
   private boolean builder(ExpressionTree last) {
     Deque<ExpressionTree> parts = new ArrayDeque<>();
     ExpressionTree link = last;
-    while (link instanceof MethodInvocationTree call && Syntax.nameOf(call).equals("append") && call.getArguments().size() == 1) {
+    while (link instanceof MethodInvocationTree call
+        && Syntax.nameOf(call).equals("append")
+        && call.getArguments().size() == 1) {
       parts.push(call.getArguments().get(0));
       link = Syntax.receiver(call);
     }
     return link instanceof NewClassTree start
-        && start.getArguments().stream().allMatch(argument -> kinds.isString(ASTHelpers.getType(argument)) && add(argument))
+        && start.getArguments().stream()
+            .allMatch(argument -> kinds.isString(ASTHelpers.getType(argument)) && add(argument))
         && parts.stream().allMatch(this::add);
   }
 
-  private boolean format(@Nullable String template, Pattern placeholder, List<? extends ExpressionTree> values) {
+  private boolean format(
+      @Nullable String template, Pattern placeholder, List<? extends ExpressionTree> values) {
     if (template == null) {
       return false;
     }
@@ -167,8 +193,14 @@ final class Template {
         pieces.add(Piece.literal(conversion.equals("n") ? "\n" : "%"));
         continue;
       }
-      int index = matcher.group(1) == null ? next++ : Integer.parseInt(matcher.group(1)) - (placeholder == PRINTF ? 1 : 0);
-      if (!Set.of("s", "d").contains(conversion) || index < 0 || index >= values.size() || !add(values.get(index))) {
+      int index =
+          matcher.group(1) == null
+              ? next++
+              : Integer.parseInt(matcher.group(1)) - (placeholder == PRINTF ? 1 : 0);
+      if (!Set.of("s", "d").contains(conversion)
+          || index < 0
+          || index >= values.size()
+          || !add(values.get(index))) {
         return false;
       }
       used.add(index);
@@ -176,11 +208,13 @@ final class Template {
     return pieces.add(Piece.literal(template.substring(end))) && used.size() == values.size();
   }
 
-  private boolean replace(@Nullable String template, @Nullable String target, ExpressionTree value) {
+  private boolean replace(
+      @Nullable String template, @Nullable String target, ExpressionTree value) {
     if (template == null || target == null || target.isEmpty()) {
       return false;
     }
     List<String> parts = Splitter.on(target).splitToList(template);
-    return IntStream.range(0, parts.size()).allMatch(i -> (i == 0 || add(value)) && pieces.add(Piece.literal(parts.get(i))));
+    return IntStream.range(0, parts.size())
+        .allMatch(i -> (i == 0 || add(value)) && pieces.add(Piece.literal(parts.get(i))));
   }
 }

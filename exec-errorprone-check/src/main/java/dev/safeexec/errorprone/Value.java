@@ -24,7 +24,8 @@ sealed interface Value
   record Pair(Value key, Value value) implements Value {}
 
   /** A lambda or a method reference, with what it captured. */
-  record Closure(ExpressionTree tree, Frame frame, Value receiver) implements Value {}
+  record Closure(ExpressionTree tree, Frame frame, Value receiver, Set<Rule> waived)
+      implements Value {}
 
   /** A process that reads a script from its standard input, or a stream that leads there. */
   record ShellInput(String program) implements Value {}

@@ -1,5 +1,12 @@
 package dev.safeexec.errorprone;
 
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
 import javax.tools.JavaCompiler;
@@ -14,7 +21,8 @@ record Compilation(boolean succeeded, List<Report> reports) {
   static final Path RESOURCES = Path.of("src/test/resources");
 
   private static final JavaCompiler JAVAC = ToolProvider.getSystemJavaCompiler();
-  private static final StandardJavaFileManager FILES = JAVAC.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8);
+  private static final StandardJavaFileManager FILES =
+      JAVAC.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8);
 
   record Report(String file, long line, Diagnostic.Kind kind, String message) {}
 
@@ -23,24 +31,38 @@ record Compilation(boolean succeeded, List<Report> reports) {
     String classPath = System.getProperty("java.class.path");
     List<String> options =
         List.of(
-            "-d", output.toString(),
-            "-classpath", classPath + File.pathSeparator + output,
-            "-processorpath", classPath,
+            "-d",
+            output.toString(),
+            "-classpath",
+            classPath + File.pathSeparator + output,
+            "-processorpath",
+            classPath,
             "-proc:none",
-            "-Xmaxerrs", "100000",
-            "-Xmaxwarns", "100000",
+            "-Xmaxerrs",
+            "100000",
+            "-Xmaxwarns",
+            "100000",
             "-Xlint:-removal,-options",
             "-XDcompilePolicy=simple",
             "-XDshould-stop.ifError=FLOW",
             "-XDaddTypeAnnotationsToSymbol=true",
             "-Xplugin:ErrorProne -XepDisableAllChecks " + flags);
     var diagnostics = new DiagnosticCollector<JavaFileObject>();
-    boolean succeeded = JAVAC.getTask(null, FILES, diagnostics, options, null, FILES.getJavaFileObjects(sources)).call();
+    boolean succeeded =
+        JAVAC
+            .getTask(null, FILES, diagnostics, options, null, FILES.getJavaFileObjects(sources))
+            .call();
     return new Compilation(
         succeeded,
         diagnostics.getDiagnostics().stream()
             .filter(each -> each.getKind() != Diagnostic.Kind.NOTE && each.getSource() != null)
-            .map(each -> new Report(Path.of(each.getSource().toUri()).getFileName().toString(), each.getLineNumber(), each.getKind(), each.getMessage(Locale.ROOT)))
+            .map(
+                each ->
+                    new Report(
+                        Path.of(each.getSource().toUri()).getFileName().toString(),
+                        each.getLineNumber(),
+                        each.getKind(),
+                        each.getMessage(Locale.ROOT)))
             .toList());
   }
 

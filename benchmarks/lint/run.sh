@@ -1,0 +1,40 @@
+#!/bin/bash
+# Measures what the checks add to an Error Prone compile, and how their time grows. Prints Markdown.
+#
+#   mvn -pl exec-errorprone-check -am -DskipTests package
+#   benchmarks/lint/run.sh overhead [group:artifact:version [rounds [Error Prone flags]]]
+#   benchmarks/lint/run.sh scaling
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+root=$here/../..
+cache=$here/target
+java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+dependency=org.apache.maven.plugins:maven-dependency-plugin:3.11.0
+
+# Puts a library's jars in $cache/<coordinate>/lib.
+fetch() {
+  IFS=: read -r group artifact release <<<"$1"
+  directory=$cache/$artifact-$release
+  [ -d "$directory/lib" ] || mvn -B -q -f "$here/pom.xml" "$dependency:copy-dependencies" \
+    -Dgroup="$group" -Dlibrary="$artifact" -Drelease="$release" -DoutputDirectory="$directory/lib" >&2
+}
+
+fetch "com.google.errorprone:error_prone_core:${ERRORPRONE_VERSION:-2.42.0}"
+plugin=("$root"/exec-errorprone-check/target/exec-errorprone-check-*.jar)
+[ -f "${plugin[0]}" ] || { echo "Build the plugin first: mvn -pl exec-errorprone-check -am -DskipTests package" >&2; exit 1; }
+mapfile -t access < <(grep '^--add' "$root/.mvn/jvm.config")
+table=("$java" "${access[@]}" -cp "$directory/lib/*:${plugin[0]}")
+"${java}c" -proc:none -d "$cache/classes" "${access[@]:0:10}" -cp "$directory/lib/*" "$here/LintTable.java"
+table[-1]+=":$cache/classes"
+
+case ${1:-} in
+  overhead)
+    library=${2:-org.apache.ant:ant:1.10.15}
+    fetch "$library"
+    [ -d "$directory/src" ] || mvn -B -q -f "$here/pom.xml" "$dependency:unpack" -Dartifact="$library:jar:sources" \
+      -Dgroup="$group" -Dlibrary="$artifact" -Drelease="$release" -DoutputDirectory="$directory/src" -Dmdep.overWriteReleases >&2
+    "${table[@]}" LintTable overhead "$directory" "${3:-3}" "${4:-}"
+    ;;
+  scaling) "${table[@]}" LintTable scaling "$cache" ;;
+  *) sed -n '2,6s/^# \?//p' "$0" >&2; exit 2 ;;
+esac

@@ -1,0 +1,105 @@
+package dev.safeexec.errorprone;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Ascii;
+import com.google.errorprone.bugpatterns.BugChecker;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import javax.tools.Diagnostic;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(120)
+class SetUpTest {
+  @TempDir Path directory;
+
+  @Test
+  void twoChecksAreErrorsAndOneIsAWarning() throws IOException {
+    Compilation compilation =
+        Compilation.ofMembers(
+            directory,
+            Compilation.ALL,
+            """
+            void run(String v) throws Exception {
+              new ProcessBuilder("sh", "-c", v);
+              Runtime.getRuntime().exec(v);
+              new ProcessBuilder("git", "clone", v);
+            }
+            """);
+
+    assertThat(compilation.succeeded()).isFalse();
+    assertThat(
+            compilation.reports().stream()
+                .sorted(Comparator.comparing(Compilation.Report::line))
+                .map(Compilation.Report::kind))
+        .containsExactly(Diagnostic.Kind.ERROR, Diagnostic.Kind.ERROR, Diagnostic.Kind.WARNING);
+  }
+
+  @Test
+  void aFlagThatCannotBeReadFailsTheBuildAndSaysHowToWriteIt() throws IOException {
+    Compilation compilation =
+        Compilation.ofMembers(
+            directory,
+            Compilation.ERRORS + " -XepOpt:ShellInjection:Methods=com.example.Shell.run",
+            "");
+
+    assertThat(compilation.succeeded()).isFalse();
+    assertThat(compilation.messages())
+        .singleElement()
+        .asString()
+        .contains("\"com.example.Shell.run\"", "com.example.Class#method");
+  }
+
+  @Test
+  void anAnnotationIsReadFromAClassFile() throws IOException {
+    Path library =
+        Files.writeString(
+            directory.resolve("Library.java"),
+            "class Library { @interface ShellScript {} static void run(@ShellScript String script) {} }");
+    Compilation.of(directory, Compilation.ERRORS, library);
+    Files.delete(library);
+
+    assertThat(
+            Compilation.ofMembers(
+                    directory, Compilation.ERRORS, "void f(String v) { Library.run(v); }")
+                .messages())
+        .singleElement()
+        .asString()
+        .contains("Library.run");
+  }
+
+  @Test
+  void theTestsRunInTheErrorProneThatTheBuildChose() {
+    assertThat(BugChecker.class.getProtectionDomain().getCodeSource().getLocation().toString())
+        .endsWith(System.getProperty("errorprone.host.version") + ".jar");
+  }
+
+  @Test
+  void everyRowOfProgramsUsesKnownColumns() {
+    Set<String> columns =
+        new HashSet<>(
+            Table.words(
+                "skip then sub assignments interpreter once shell posix long windows plus bundled harmless guard"));
+    Arrays.stream(Program.Option.values())
+        .forEach(option -> columns.add(Ascii.toLowerCase(option.name())));
+    List<String> names = new ArrayList<>();
+
+    for (String row : Table.rows("programs.txt")) {
+      names.addAll(Table.words(row.substring(0, row.indexOf(':'))));
+      for (String column : Table.WORDS.split(row.substring(row.indexOf(':') + 1))) {
+        assertThat(column.replaceAll("=.*", "")).as(row).isIn(columns);
+      }
+    }
+
+    assertThat(names).doesNotHaveDuplicates();
+  }
+}
