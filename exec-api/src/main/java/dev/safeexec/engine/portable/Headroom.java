@@ -10,8 +10,8 @@ import java.util.List;
  * pipes that it has already made, so a JVM that is close to its limit would never recover.
  */
 final class Headroom {
-  /** Three streams and two pipes of the JDK's own. */
-  private static final int FOR_A_LAUNCH = 10;
+  /** Three streams, two pipes of the JDK's own, and room for its helper to load. */
+  private static final int FOR_A_LAUNCH = 12;
 
   /** What stays open for each earlier stage of a pipeline. */
   private static final int FOR_A_STAGE = 3;
