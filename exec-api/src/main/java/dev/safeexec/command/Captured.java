@@ -7,6 +7,7 @@ import dev.safeexec.lifecycle.Launch;
 import dev.safeexec.lifecycle.Splitter;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 
@@ -34,7 +35,7 @@ public final class Captured {
   public String text() {
     byte[] bytes = whole();
     try {
-      return Splitter.decodeStrictly(bytes, 0, bytes.length, launch.charset);
+      return Splitter.decodeStrictly(bytes, 0, kept.size(), launch.charset);
     } catch (CharacterCodingException e) {
       throw new IllegalStateException(
           describe()
@@ -52,7 +53,7 @@ public final class Captured {
 
   /** Returns a copy of the bytes. */
   public byte[] bytes() {
-    return whole().clone();
+    return Arrays.copyOf(whole(), kept.size());
   }
 
   /** Returns the lines, split and decoded as by {@link Output#lines}. */
@@ -62,8 +63,8 @@ public final class Captured {
     splitter.splitAt(Splitter.LINES);
     List<String> lines = new ArrayList<>();
     try {
-      for (int fed = 0; fed < bytes.length; ) {
-        fed += splitter.feed(bytes, fed, bytes.length - fed);
+      for (int fed = 0; fed < kept.size(); ) {
+        fed += splitter.feed(bytes, fed, kept.size() - fed);
         for (String line = splitter.next(); line != null; line = splitter.next()) {
           lines.add(line);
         }
@@ -84,16 +85,16 @@ public final class Captured {
    * first {@code maxBuffer} bytes of a capture that overflowed.
    */
   public String tail() {
-    byte[] bytes = kept.bytes();
+    byte[] bytes = kept.array();
     int start = 0;
     // The cut may have fallen inside a character.
     while (kept.dropped()
         && launch.charset.equals(UTF_8)
-        && start < Math.min(3, bytes.length)
+        && start < Math.min(3, kept.size())
         && (bytes[start] & 0xc0) == 0x80) {
       start++;
     }
-    return new String(bytes, start, bytes.length - start, launch.charset);
+    return new String(bytes, start, kept.size() - start, launch.charset);
   }
 
   /**
@@ -113,14 +114,14 @@ public final class Captured {
     if (kept.dropped()) {
       throw new IllegalStateException(
           "Only "
-              + kept.bytes().length
+              + kept.size()
               + " of the "
               + kept.total()
               + " bytes of "
               + describe()
               + " were kept. Use tail(), or capture it with a larger maxBuffer.");
     }
-    return kept.bytes();
+    return kept.array();
   }
 
   private String describe() {
@@ -133,7 +134,7 @@ public final class Captured {
     return "Captured["
         + name
         + ", "
-        + kept.bytes().length
+        + kept.size()
         + " bytes"
         + (complete() ? "]" : ", incomplete]");
   }

@@ -62,11 +62,15 @@ final class ByteQueue {
     return count;
   }
 
-  /** Returns the last {@code limit} bytes in an array that nobody changes afterwards. */
-  byte[] last(int limit, boolean forTheLastTime) {
-    if (forTheLastTime && head == 0 && size == ring.length && size <= limit) {
-      return ring;
-    }
+  /** Empties the queue, and returns an array that begins with what it held. */
+  byte[] takeAll() {
+    byte[] bytes = head == 0 && size >= ring.length / 2 ? ring : last(size);
+    clear();
+    return bytes;
+  }
+
+  /** Returns a copy of the last {@code limit} bytes. */
+  byte[] last(int limit) {
     byte[] bytes = new byte[Math.min(size, limit)];
     copy(size - bytes.length, bytes, 0, bytes.length);
     return bytes;

@@ -3,24 +3,31 @@ package dev.safeexec.lifecycle;
 /** What the JVM kept of an output stream. */
 public final class Kept {
   /** A stream that had no bytes. */
-  public static final Kept EMPTY = new Kept(new byte[0], 0, true);
+  public static final Kept EMPTY = new Kept(new byte[0], 0, 0, true);
 
   /** A stream that never passed through the JVM. */
-  public static final Kept ELSEWHERE = new Kept(new byte[0], -1, true);
+  public static final Kept ELSEWHERE = new Kept(new byte[0], 0, -1, true);
 
-  private final byte[] bytes;
+  private final byte[] array;
+  private final int size;
   private final long total;
   private final boolean ended;
 
-  Kept(byte[] bytes, long total, boolean ended) {
-    this.bytes = bytes;
+  Kept(byte[] array, int size, long total, boolean ended) {
+    this.array = array;
+    this.size = size;
     this.total = total;
     this.ended = ended;
   }
 
-  /** Returns the array itself, which nobody may change. */
-  public byte[] bytes() {
-    return bytes;
+  /** Returns the array that begins with the kept bytes. Nobody may change it. */
+  public byte[] array() {
+    return array;
+  }
+
+  /** Returns how many bytes were kept. */
+  public int size() {
+    return size;
   }
 
   /** Returns how many bytes were read, or -1 if the stream went elsewhere. */
@@ -35,6 +42,6 @@ public final class Kept {
 
   /** Tells whether bytes are missing from those that the child wrote. */
   public boolean dropped() {
-    return total != bytes.length;
+    return total != size;
   }
 }

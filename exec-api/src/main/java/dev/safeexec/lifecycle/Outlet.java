@@ -159,13 +159,12 @@ final class Outlet extends Port implements ReadEnd.Receiver {
   /** Returns what there is for a result, and lets go of it if that is the final one. */
   Kept kept(boolean last) {
     ByteQueue unread = backlog == null ? null : backlog.unclaimedBytes();
-    boolean longer = unread != null && unread.size() > kept.size();
-    byte[] bytes =
-        unread != null && longer ? unread.last(limit, false) : kept.last(keepLimit, last);
-    if (last) {
-      kept.clear();
+    if (unread != null && unread.size() > kept.size()) {
+      byte[] bytes = unread.last(limit);
+      return new Kept(bytes, bytes.length, total, reachedEnd);
     }
-    return new Kept(bytes, total, reachedEnd);
+    int size = kept.size();
+    return new Kept(last ? kept.takeAll() : kept.last(size), size, total, reachedEnd);
   }
 
   Failure tooLong(String unit) {

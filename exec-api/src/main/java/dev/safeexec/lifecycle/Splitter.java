@@ -1,6 +1,7 @@
 package dev.safeexec.lifecycle;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
@@ -18,7 +19,8 @@ public final class Splitter {
   public static final int LINES = -1;
 
   private static final int FIRST_SIZE = 2 * 1024;
-  private static final int BUSY_SIZE = 64 * 1024;
+  private static final int BUSY_SIZE = 256 * 1024;
+  private static final int ASCII_RETRY_PERIOD = 64;
 
   /** A piece is longer than the limit. */
   public static final class TooLongException extends Exception {
@@ -26,6 +28,7 @@ public final class Splitter {
   }
 
   private final Charset charset;
+  private final boolean asciiMeansAscii;
   private final int limit;
   private @Nullable Transcoder transcoder;
   private int delimiter = LINES;
@@ -40,12 +43,18 @@ public final class Splitter {
   private String view = "";
   private int viewAt;
 
+  /** Whether the view is also the decoded text, so that a piece is a substring of it. */
+  private boolean viewIsText;
+
+  private int untilAsciiTry;
+
   // Where each next stands, or the end if nowhere. Stale once it is before the start.
   private int nextDelimiter = -1;
   private int nextCr = -1;
 
   public Splitter(Charset charset, int limit) {
     this.charset = charset;
+    asciiMeansAscii = charset.equals(UTF_8);
     this.limit = limit;
   }
 
@@ -131,7 +140,11 @@ public final class Splitter {
   }
 
   private void look(int from) {
-    view = new String(buffer, from, end - from, ISO_8859_1);
+    // Decoding as ASCII is a plain copy where it fits. Where it does not, it is slow.
+    boolean tryAscii = delimiter < 0x80 && asciiMeansAscii && --untilAsciiTry <= 0;
+    view = new String(buffer, from, end - from, tryAscii ? US_ASCII : ISO_8859_1);
+    viewIsText = tryAscii && view.indexOf('\ufffd') < 0;
+    untilAsciiTry = tryAscii && !viewIsText ? ASCII_RETRY_PERIOD : Math.max(0, untilAsciiTry);
     viewAt = from;
     nextDelimiter = -1;
     nextCr = delimiter == LINES ? -1 : Integer.MAX_VALUE;
@@ -187,6 +200,9 @@ public final class Splitter {
   }
 
   private String decode(int stop) throws CharacterCodingException {
+    if (viewIsText && start >= viewAt) {
+      return view.substring(start - viewAt, stop - viewAt);
+    }
     if (delimiter != LINES) {
       return decodeStrictly(buffer, start, stop - start, charset);
     }
