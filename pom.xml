@@ -19,7 +19,8 @@
   </modules>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <!-- Not maven.compiler.release: a module empties this, and the Javadoc plugin fails on that. -->
+    <java.release>17</java.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Fixed, so that two builds of one commit are equal. -->
@@ -174,6 +175,7 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
         <configuration>
+          <release>${java.release}</release>
           <showWarnings>true</showWarnings>
           <compilerArgs>
             <arg>-XDcompilePolicy=simple</arg>
@@ -256,6 +258,7 @@
         <artifactId>maven-javadoc-plugin</artifactId>
         <version>3.12.0</version>
         <configuration>
+          <release>${java.release}</release>
           <doclint>all,-missing</doclint>
           <failOnWarnings>true</failOnWarnings>
           <quiet>true</quiet>

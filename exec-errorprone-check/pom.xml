@@ -14,8 +14,9 @@
   <description>Error Prone checks that fail the build on shell strings made from non-constant input.</description>
 
   <properties>
+    <unpublished>false</unpublished>
     <!-- A check uses javac's own classes, which compiling for a release would hide. -->
-    <maven.compiler.release/>
+    <java.release/>
     <maven.compiler.source>17</maven.compiler.source>
     <maven.compiler.target>17</maven.compiler.target>
     <!-- The Error Prone that the tests load the checks into. -->
@@ -165,6 +166,18 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <source>${java.specification.version}</source>
+          <additionalOptions>
+            <option>--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</option>
+            <option>--add-exports=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED</option>
+            <option>--add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED</option>
+            <option>--add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED</option>
+          </additionalOptions>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
