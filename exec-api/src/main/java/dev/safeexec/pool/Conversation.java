@@ -2,7 +2,6 @@ package dev.safeexec.pool;
 
 import dev.safeexec.command.ExecException;
 import dev.safeexec.fork.ForkException;
-import dev.safeexec.fork.ForkTimeoutException;
 import dev.safeexec.fork.launch.Failures;
 import dev.safeexec.fork.launch.ForkedJvm;
 import dev.safeexec.fork.link.Delivery;
@@ -104,16 +103,9 @@ final class Conversation {
     job.ticket = ++lastTicket;
     tickets.issue(job.ticket);
     try {
-      if (job.parcel != null && jvm.endpoint().deliver(job.parcel)) {
-        job.parcel = null;
-        job.chances = 0; // Its memory is now with this worker, and cannot go to another.
-      }
-      Delivery delivery =
-          job.parcel != null
-              ? Delivery.CLOSED
-              : link.send(job.index, job.input, job.length, rules.timeoutNanos());
+      Delivery delivery = job.sendTo(jvm, rules.timeoutNanos());
       if (delivery == Delivery.TIMED_OUT) {
-        stopWorker(timeout());
+        stopWorker(held.getFirst().timeout(jvm, rules.timeoutNanos()));
       }
       return delivery == Delivery.SENT; // If the worker has gone, listening will find that out.
     } catch (ForkException e) {
@@ -190,7 +182,7 @@ final class Conversation {
     } else if (job.decided() && takeBack(0)) {
       // It never started, so the worker lives on.
     } else if (job.decided() || ran >= rules.timeoutNanos()) {
-      stopWorker(timeout());
+      stopWorker(held.getFirst().timeout(jvm, rules.timeoutNanos()));
     }
   }
 
@@ -260,14 +252,6 @@ final class Conversation {
     if (job.decide(null, failure)) {
       decided.add(job);
     }
-  }
-
-  private ForkTimeoutException timeout() {
-    return new ForkTimeoutException(
-        "Task %s ran for more than %s, so its worker (pid %d) was stopped. Raise taskTimeout if it"
-                .formatted(
-                    held.getFirst().name(), Failures.time(rules.timeoutNanos()), jvm.child().pid())
-            + " needs longer.");
   }
 
   /** The next job whose outcome is settled and has yet to be published. */

@@ -1,15 +1,20 @@
 package dev.safeexec.pool;
 
+import dev.safeexec.command.Signal;
+import dev.safeexec.engine.Threads;
 import dev.safeexec.fork.ForkTimeoutException;
 import dev.safeexec.fork.codec.Encoder;
 import dev.safeexec.fork.codec.Parcel;
 import dev.safeexec.fork.launch.Endpoint;
 import dev.safeexec.fork.launch.Failures;
+import dev.safeexec.fork.launch.ForkedJvm;
 import dev.safeexec.fork.launch.Program;
+import dev.safeexec.fork.link.Delivery;
 import dev.safeexec.fork.link.Frame;
 import dev.safeexec.fork.link.Thrown;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +40,8 @@ final class Job<O extends @Nullable Object> extends CompletableFuture<O> {
   private final Tally tally;
   private final AtomicBoolean decided = new AtomicBoolean();
 
-  byte[] input;
-  @Nullable Parcel parcel;
+  private byte[] input;
+  private @Nullable Parcel parcel;
   long ticket;
 
   /** Whether it takes up room in the backlog. */
@@ -69,6 +74,30 @@ final class Job<O extends @Nullable Object> extends CompletableFuture<O> {
   /** Whether it may be sent to a worker that is still busy, and so may have to be taken back. */
   boolean small() {
     return length <= SMALL_BYTES && parcel == null;
+  }
+
+  /** Sends the input, after its shared memory if it has any, within a time limit. */
+  Delivery sendTo(ForkedJvm worker, long nanos) throws InterruptedException {
+    if (parcel != null) {
+      // Only the death of a frozen worker ends the wait for its receipt.
+      Future<?> alarm = Threads.schedule(() -> worker.child().signal(Signal.KILL), nanos);
+      try {
+        if (!worker.endpoint().deliver(parcel)) {
+          return Delivery.CLOSED;
+        }
+      } finally {
+        alarm.cancel(false);
+      }
+      parcel = null;
+      chances = 0; // Its memory is now with this worker, and cannot go to another.
+    }
+    return worker.link().send(index, input, length, nanos);
+  }
+
+  ForkTimeoutException timeout(ForkedJvm worker, long nanos) {
+    return new ForkTimeoutException(
+        "Task %s ran for more than %s, so %s was stopped. Raise taskTimeout if it needs longer."
+            .formatted(name(), Failures.time(nanos), worker.name()));
   }
 
   /** Whether its outcome is settled, though the future may not say so yet. */

@@ -274,8 +274,9 @@ public final class WorkerPool<I extends @Nullable Object, O extends @Nullable Ob
 
     /**
      * Sets how often within a sliding window each worker is restarted after dying without having
-     * been given a task. The default is 10 times a minute. Past that, its place stays empty until a
-     * task is submitted after the window has moved on; with every place empty, tasks fail at once.
+     * been given a task. The default is 10 times a minute, and an answered task resets the count.
+     * Past that, its place stays empty until a task is submitted after the window has moved on;
+     * with every place empty, tasks fail at once.
      */
     @CanIgnoreReturnValue
     public Builder<I, O> restartBudget(int restarts, Duration window) {

@@ -21,15 +21,20 @@ final class Deaths {
     return restarts.size() < policy.budget() && restarts.add(now);
   }
 
+  /** Forgets all deaths so far, since a JVM of this slot has shown that the code is sound. */
+  synchronized void forgive() {
+    restarts.clear();
+    nextDelay = 0;
+  }
+
   /**
    * Returns how many nanoseconds to wait before replacing a JVM that died.
    *
    * @param readyNanos how long it had been ready
-   * @param proven whether it had shown itself sound in another way
    */
-  synchronized long delay(long readyNanos, boolean proven) {
+  synchronized long delay(long readyNanos) {
     long most = Link.nanos(policy.maxDelay());
-    long delay = proven || readyNanos >= most ? 0 : nextDelay;
+    long delay = readyNanos >= most ? 0 : nextDelay;
     long doubled = delay > most / 2 ? most : 2 * delay;
     nextDelay = Math.min(Math.max(doubled, Link.nanos(policy.firstDelay())), most);
     return delay;

@@ -103,6 +103,9 @@ final class Keeper {
     ForkedJvm.Exit exit = current.jvm().awaitExit();
     member = null;
     tell(to -> to.exited(current, exit));
+    if (current.proven) {
+      deaths.forgive();
+    }
     if (failure != null) {
       return failedToStart(failure);
     }
@@ -185,7 +188,7 @@ final class Keeper {
       return false;
     }
     countRestart();
-    long delay = deaths.delay(readyNanos, last != null && last.proven);
+    long delay = deaths.delay(readyNanos);
     beginWait(false);
     try {
       TimeUnit.NANOSECONDS.sleep(delay);

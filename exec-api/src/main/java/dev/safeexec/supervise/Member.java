@@ -62,7 +62,7 @@ public final class Member {
     excused = true;
   }
 
-  /** Says that it has done some work well, which ends a row of deaths and their back-off. */
+  /** Says that it has done some work well, which resets its slot's back-off and budget. */
   public void prove() {
     proven = true;
   }

@@ -106,13 +106,11 @@ class ForkEndingTest {
   @Test
   void pauseIsNotTakenForDeath() {
     try (var fork = Puppet.builder().start()) {
-      String pid = Long.toString(fork.child().pid());
-      Command.of("kill", "-STOP", pid).run();
-      Await.until("the pause", () -> Processes.state(fork.child().pid()) == 'T');
+      Frozen.freeze(fork.child().pid());
       fork.send(ECHO.of("still here"));
       assertThatThrownBy(() -> fork.receive(Duration.ofSeconds(1)))
           .isInstanceOf(ForkTimeoutException.class);
-      Command.of("kill", "-CONT", pid).run();
+      Command.of("kill", "-CONT", Long.toString(fork.child().pid())).run();
       assertThat(fork.receive()).isEqualTo("still here");
     }
   }

@@ -86,6 +86,17 @@ class ForkStartTest {
   }
 
   @Test
+  void forkLoadsNeitherGuavaNorJna() throws IOException {
+    Path log = dir.resolve("classes");
+    try (var fork = Puppet.builder().jvmOptions("-Xlog:class+load:file=" + log).start()) {
+      ask(fork, ECHO.now());
+    }
+    assertThat(Files.readString(log))
+        .contains(Puppet.class.getName())
+        .doesNotContain(" com.google.", " com.sun.jna.");
+  }
+
+  @Test
   void badJvmOptionIsReportedInTheJvmsOwnWords() {
     var builder =
         Puppet.builder()

@@ -11,10 +11,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.safeexec.command.Command;
 import dev.safeexec.fork.ForkException;
 import dev.safeexec.fork.ForkExitException;
 import dev.safeexec.fork.ForkTimeoutException;
+import dev.safeexec.fork.Frozen;
+import dev.safeexec.fork.SharedMemory;
 import dev.safeexec.testing.Await;
 import dev.safeexec.testing.Jvm;
 import dev.safeexec.testing.LeakChecked;
@@ -107,11 +108,30 @@ class WorkerFailureTest {
   @Test
   void timeoutHoldsWhileSendingToAFrozenWorker() {
     try (var pool = Chore.pool(1).taskTimeout(Duration.ofMillis(500)).start()) {
-      long worker = pool.stats().workers().get(0);
-      Command.of("kill", "-STOP", Long.toString(worker)).run();
-      Await.until("the pause", () -> Processes.state(worker) == 'T');
+      long worker = Frozen.freeze(pool.stats().workers().get(0));
       assertThatThrownBy(() -> pool.call(ECHO.of("x".repeat(20_000_000))))
           .isInstanceOf(ForkTimeoutException.class);
+      assertThat(Processes.isAlive(worker)).isFalse();
+    }
+  }
+
+  static final class Peek implements Task<SharedMemory, Integer> {
+    @Override
+    public Integer run(SharedMemory memory) {
+      try (memory) {
+        return memory.getInt(0);
+      }
+    }
+  }
+
+  @Test
+  void memoryThatAFrozenWorkerNeverTookGoesToItsSuccessor() {
+    var builder = Chore.pool(1).with(Peek.class).taskTimeout(Duration.ofSeconds(2));
+    try (var pool = builder.start();
+        var memory = SharedMemory.allocate(8)) {
+      memory.putInt(0, 7);
+      long worker = Frozen.freeze(pool.stats().workers().get(0));
+      assertThat(pool.call(Peek.class, memory.transfer())).isEqualTo(7);
       assertThat(Processes.isAlive(worker)).isFalse();
     }
   }
@@ -156,10 +176,7 @@ class WorkerFailureTest {
   @Test
   void workerThatDiesIdleIsReplacedAndFailsNoTask() {
     try (var pool = Chore.pool(1).start()) {
-      long worker = pool.stats().workers().get(0);
-      Command.of("kill", "-STOP", Long.toString(worker)).run();
-      Await.until("the pause", () -> Processes.read(worker, "status").contains("T (stopped)"));
-      Await.elapse(Duration.ofMillis(50)); // Its other threads stop a moment later.
+      long worker = Frozen.freeze(pool.stats().workers().get(0));
       var neverStarted = pool.submit(PID.now());
       Await.until("the dispatch", () -> pool.stats().busy() == 1);
       ProcessHandle.of(worker).orElseThrow().destroyForcibly();

@@ -15,22 +15,25 @@ class DeathsTest {
 
   @Test
   void delayDoublesUpToItsCap() {
-    assertThat(Stream.generate(() -> deaths.delay(0, false)).limit(6))
+    assertThat(Stream.generate(() -> deaths.delay(0)).limit(6))
         .containsExactly(0L, 10L, 20L, 40L, 50L, 50L);
   }
 
   @Test
   void longLifeOrGoodWorkEndsTheRow() {
-    deaths.delay(0, false);
-    assertThat(deaths.delay(49, false)).isEqualTo(10);
-    assertThat(deaths.delay(50, false)).isZero();
-    assertThat(deaths.delay(0, true)).isZero();
-    assertThat(deaths.delay(0, false)).isEqualTo(10);
+    deaths.delay(0);
+    assertThat(deaths.delay(49)).isEqualTo(10);
+    assertThat(deaths.delay(50)).isZero();
+    deaths.forgive();
+    assertThat(deaths.delay(0)).isZero();
+    assertThat(deaths.delay(0)).isEqualTo(10);
   }
 
   @Test
   void budgetSlidesWithTheClock() {
     assertThat(Stream.of(0, 60, 99, 100, 159, 160).map(deaths::spend))
         .containsExactly(true, true, false, true, false, true);
+    deaths.forgive();
+    assertThat(deaths.spend(161)).isTrue();
   }
 }

@@ -11,7 +11,8 @@ import java.util.concurrent.Callable;
 
 /**
  * Prints forks and pools beside Node's {@code fork} and Piscina. Run it from the repository's root,
- * with {@code node} and {@code npm} on the PATH. Arguments, if any, name the rows to run.
+ * with {@code node} and {@code npm} on the PATH. Arguments, if any, name the rows to run; {@code
+ * health}, which needs the samples and {@code wrk}, runs only when named.
  */
 public final class ForkTables {
   private static final Path NODE = Path.of("benchmarks", "node").toAbsolutePath();
@@ -90,6 +91,9 @@ public final class ForkTables {
       print(
           "%nIdle for %d s, a fork, a pool of 2 and their parent use %d ms of CPU in all.",
           IDLE.toSeconds(), Workloads.idleCpu(IDLE).toMillis());
+    }
+    if (chosen.contains("health")) {
+      HealthTable.main(args);
     }
   }
 

@@ -11,6 +11,7 @@ import dev.safeexec.fork.link.Link;
 import java.time.Duration;
 import java.util.List;
 import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -116,7 +117,11 @@ public class TypedChannel<R extends @Nullable Object, S extends @Nullable Object
   }
 
   /** It never splits: a parallel stream would hold messages back until a batch was full. */
-  private final class Arrivals implements Spliterator<R> {
+  private final class Arrivals extends Spliterators.AbstractSpliterator<R> {
+    Arrivals() {
+      super(Long.MAX_VALUE, ORDERED);
+    }
+
     @Override
     public boolean tryAdvance(Consumer<? super R> action) {
       R message;
@@ -137,16 +142,6 @@ public class TypedChannel<R extends @Nullable Object, S extends @Nullable Object
     @Override
     public @Nullable Spliterator<R> trySplit() {
       return null;
-    }
-
-    @Override
-    public long estimateSize() {
-      return Long.MAX_VALUE;
-    }
-
-    @Override
-    public int characteristics() {
-      return ORDERED;
     }
   }
 }
