@@ -6,10 +6,13 @@ import dev.safeexec.lifecycle.Failure;
 import dev.safeexec.lifecycle.LiveStream;
 import dev.safeexec.lifecycle.Outcome;
 import dev.safeexec.lifecycle.RunFailure;
+import dev.safeexec.validate.ArgumentRejectedException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +63,29 @@ public final class Child implements Closeable {
           "stdin is not a pipe. Add stdin(Source.pipe()) to the command.");
     }
     return stdin;
+  }
+
+  /**
+   * Writes the text and an LF to {@link #stdin}, in the command's charset.
+   *
+   * @throws ArgumentRejectedException if the text has a line end of its own, which the child would
+   *     read as a further request, or a character that the charset lacks
+   * @throws IllegalStateException if stdin is not a pipe, or was closed
+   */
+  public void sendLine(String line) {
+    if (line.indexOf('\n') >= 0 || line.indexOf('\r') >= 0) {
+      throw new ArgumentRejectedException(
+          "The line has a line end inside it. Send each line by itself, or write to stdin().");
+    }
+    try {
+      ByteBuffer bytes = controls.encode(line + "\n");
+      stdin().write(bytes.array(), bytes.arrayOffset(), bytes.limit());
+    } catch (CharacterCodingException e) {
+      throw new ArgumentRejectedException(
+          "The line has an unpaired surrogate or a character that the command's charset lacks.");
+    } catch (IOException e) {
+      throw new IllegalStateException(e.getMessage(), e);
+    }
   }
 
   /**
@@ -167,7 +193,7 @@ public final class Child implements Closeable {
    * that the input is fully processed; call {@link #stop} first to abandon it. Otherwise it is
    * {@link #stop}. A second call does nothing.
    *
-   * @throws RunException if a child with a piped stdin failed
+   * @throws RunException if a child with a piped stdin failed, unless this thread has been told
    */
   @Override
   public void close() {
@@ -181,7 +207,10 @@ public final class Child implements Closeable {
     }
     closeStdin();
     try {
-      conclude(execution.run.waits().drain());
+      Outcome outcome = execution.run.waits().drain();
+      if (!execution.wasThrownHere()) {
+        conclude(outcome);
+      }
     } catch (RunFailure e) {
       throw execution.exception(e);
     }

@@ -17,6 +17,9 @@ final class Execution {
   final Run run;
   private final @Nullable Observation observation;
 
+  /** The last thread to which the failure of the ended run was thrown. */
+  private volatile @Nullable Thread told;
+
   private Execution(Run run, @Nullable Observation observation) {
     this.run = run;
     this.observation = observation;
@@ -66,8 +69,7 @@ final class Execution {
   /** Returns the result of a run that succeeded, and throws otherwise. */
   Result conclude(Outcome outcome) {
     if (outcome.failure() != null) {
-      observe();
-      throw Messages.exception(outcome);
+      throw exception(outcome);
     }
     return result(outcome);
   }
@@ -84,8 +86,17 @@ final class Execution {
   }
 
   RunException exception(RunFailure failure) {
+    return exception(failure.outcome());
+  }
+
+  private RunException exception(Outcome outcome) {
     observe();
-    return Messages.exception(failure.outcome());
+    told = run.outcome() == null ? null : Thread.currentThread();
+    return Messages.exception(outcome);
+  }
+
+  boolean wasThrownHere() {
+    return told == Thread.currentThread();
   }
 
   /** Reports the run if it has ended, so that whoever waited for it finds it reported. */

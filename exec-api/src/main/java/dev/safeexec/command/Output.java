@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Spliterator;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -64,6 +65,24 @@ public final class Output {
     stream.splitAt(delimiter);
     Pieces pieces = new Pieces();
     return SelfClosingStream.of(pieces, pieces::leave);
+  }
+
+  /**
+   * Returns the next line, split as by {@link #lines}, or nothing once the child has ended well. It
+   * suits a conversation, in which each reply has a deadline.
+   *
+   * @throws ExecTimeoutException if no line comes in time; the child has been stopped
+   */
+  public Optional<String> nextLine(Duration timeout) {
+    long nanos = Checks.positive(timeout, "timeout");
+    claim();
+    try {
+      String line = stream.nextLine(nanos);
+      execution.observe();
+      return Optional.ofNullable(line);
+    } catch (RunFailure e) {
+      throw execution.exception(e);
+    }
   }
 
   /**

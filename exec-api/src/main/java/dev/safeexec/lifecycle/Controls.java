@@ -1,11 +1,19 @@
 package dev.safeexec.lifecycle;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.CharsetEncoder;
+import java.nio.charset.CoderResult;
 import org.jspecify.annotations.Nullable;
 
 /** What the holder of a spawned run can do to it, besides waiting. */
 public final class Controls {
   private final Run run;
+
+  /** Guarded by this. */
+  private @Nullable CharsetEncoder encoder;
 
   /**
    * A child's stdin, by which the commons-exec bridge reaches what {@code Child} does not offer.
@@ -64,6 +72,18 @@ public final class Controls {
         throw new RunFailure(outcome);
       }
     }
+  }
+
+  /** Encodes text for stdin. One encoder serves all calls, so a byte-order mark comes once. */
+  public synchronized ByteBuffer encode(String text) throws CharacterCodingException {
+    encoder = encoder == null ? run.stages.get(0).launch.charset.newEncoder() : encoder;
+    ByteBuffer bytes =
+        ByteBuffer.allocate((int) Math.ceil(encoder.maxBytesPerChar()) * text.length());
+    CoderResult result = encoder.encode(CharBuffer.wrap(text.toCharArray()), bytes, false);
+    if (!result.isUnderflow()) {
+      result.throwException();
+    }
+    return bytes.flip();
   }
 
   /** Closes stdin, if it is the caller's. */

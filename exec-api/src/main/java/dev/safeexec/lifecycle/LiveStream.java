@@ -89,11 +89,17 @@ public final class LiveStream {
     }
   }
 
+  /** Returns the next line, or null at the end of a run that succeeded. */
+  public @Nullable String nextLine(long timeout) throws RunFailure {
+    splitAt(Splitter.LINES);
+    return lineBy(Times.after(run.now(), timeout), timeout);
+  }
+
   /** Reads up to the first line that matches, and then gives up the claim. */
   public String awaitLine(Predicate<? super String> wanted, long timeout) throws RunFailure {
     long until = Times.after(run.now(), timeout);
     splitAt(Splitter.LINES);
-    for (String line = next(until); line != null; line = next(until)) {
+    for (String line; (line = lineBy(until, timeout)) != null; ) {
       if (wanted.test(line)) {
         run.lock.lock();
         try {
@@ -105,18 +111,24 @@ public final class LiveStream {
         return line;
       }
     }
-    if (drained) {
-      // It may have closed the stream and gone on running.
-      run.waits.awaitEndUntil(until);
+    throw abandon(
+        new Failure(
+            Failure.Kind.EXIT,
+            outlet.stage,
+            " before it wrote the awaited line to " + outlet.name,
+            null));
+  }
+
+  private @Nullable String lineBy(long until, long timeout) throws RunFailure {
+    String line = next(until);
+    if (line != null) {
+      return line;
     }
+    // It may have closed the stream and gone on running.
+    run.waits.awaitEndUntil(until);
     if (drained && run.outcome() != null) {
       finish();
-      throw abandon(
-          new Failure(
-              Failure.Kind.EXIT,
-              outlet.stage,
-              " before it wrote the awaited line to " + outlet.name,
-              null));
+      return null;
     }
     throw abandon(
         new Failure(

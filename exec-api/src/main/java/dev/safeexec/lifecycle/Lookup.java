@@ -37,7 +37,7 @@ public final class Lookup {
     if (isPath && launch.directory != null && !new File(name).isAbsolute()) {
       throw new LaunchException(
           Kind.REFUSED,
-          "a relative program path is ambiguous together with directory(). Make it absolute, as in repo.resolve(\"gradlew\").");
+          "a relative program path is ambiguous together with directory(). Make it absolute, as in repo.resolve(\"gradlew\").toAbsolutePath().");
     }
     Word path = variable(launch, "PATH");
     if (path == null) {

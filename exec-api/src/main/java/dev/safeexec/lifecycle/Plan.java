@@ -79,7 +79,7 @@ final class Plan {
     if (launch.hasRelativePath) {
       throw new LaunchException(
           Kind.REFUSED,
-          "a relative Path is ambiguous together with directory(). Make it absolute, as in directory.resolve(file).");
+          "a relative Path is ambiguous together with directory(). Make it absolute, as in directory.resolve(file).toAbsolutePath().");
     }
     if (!Files.isDirectory(directory)) {
       throw new LaunchException(

@@ -105,7 +105,7 @@ final class RedirectedFiles {
     if (launch.directory != null && !path.isAbsolute()) {
       throw new LaunchException(
           Kind.REFUSED,
-          "the relative path of a source or sink is ambiguous together with directory(). Make it absolute, as in directory.resolve(file).");
+          "the relative path of a source or sink is ambiguous together with directory(). Make it absolute, as in directory.resolve(file).toAbsolutePath().");
     }
   }
 
