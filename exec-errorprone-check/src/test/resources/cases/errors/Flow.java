@@ -250,6 +250,16 @@ class Flow {
     sh(s); // SHELL
   }
 
+  private static final UnaryOperator<String> QUIET = s -> s + " -q";
+  private final Consumer<String> runner = s -> sh(s);
+  private final IntConsumer recursive = n -> this.recursive.accept(n - 1);
+
+  void lambdasInFields(String v) {
+    runner.accept(QUIET.apply("a"));
+    recursive.accept(1);
+    sh(QUIET.apply(v)); // SHELL
+  }
+
   void patterns(Object o) {
     if (o instanceof String s && !s.isEmpty()) {
       sh(s); // SHELL

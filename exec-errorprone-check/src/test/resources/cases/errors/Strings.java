@@ -143,6 +143,14 @@ class Strings {
     sh(all.toString()); // SHELL
   }
 
+  void sources(java.util.concurrent.BlockingQueue<String> queue) {
+    sh(new Scanner(System.in).next()); // SHELL
+    List<String> drained = new ArrayList<>();
+    queue.drainTo(drained);
+    sh(drained.get(0)); // SHELL
+    sh(String.join(" ", STEPS.stream().collect(com.google.common.collect.ImmutableList.toImmutableList())));
+  }
+
   void comparedWithConstants(String a, String b, String c, String d, List<String> given) {
     if (ALLOWED.contains(a)) {
       sh("service x " + a);

@@ -138,7 +138,7 @@ final class Calls {
   }
 
   private Value unknown(Call call) {
-    in.launches.handOver(call);
+    in.escapes.handOver(call);
     Value receiver = call.receiver();
     in.closures.escape(receiver);
     if (receiver instanceof Ref && in.kinds.of(call.type()) == Kinds.Kind.LAUNCHER) {

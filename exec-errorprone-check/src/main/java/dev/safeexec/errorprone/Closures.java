@@ -37,7 +37,9 @@ final class Closures {
             ? in.evaluate(reference.getQualifierExpression())
             : Value.NONE;
     Value.Closure closure = new Value.Closure(tree, in.frame, receiver, in.waived);
-    waiting.put(closure, in.heap.store);
+    if (!running.contains(tree)) {
+      waiting.put(closure, in.heap.store);
+    }
     return closure;
   }
 
@@ -106,7 +108,7 @@ final class Closures {
   void escape(Value value) {
     if (value instanceof Value.Closure closure) {
       Store before = in.heap.store;
-      in.launches.release(apply(closure, List.of()), closure.tree());
+      in.escapes.release(apply(closure, List.of()), closure.tree());
       in.heap.store = before.join(in.heap.store);
     }
   }

@@ -15,16 +15,18 @@ final class CollectionCalls {
           "Arrays Collections Lists Sets Maps Iterables Streams StreamSupport ObjectArrays ArrayUtils System Map");
 
   private final Interpreter in;
+  private final Factories factories;
 
   CollectionCalls(Interpreter in) {
     this.in = in;
+    this.factories = new Factories(in);
   }
 
   /** The result of a call, or null if it is not one of these. */
   @Nullable Value invoke(Call call) {
     String owner = call.method().owner.getSimpleName().toString();
     if (owner.equals("Collectors")) {
-      return collector(call);
+      return factories.collector(call);
     }
     if (owner.equals("Entry")) {
       return switch (call.name()) {
@@ -42,7 +44,7 @@ final class CollectionCalls {
     if (creates
         && (FACTORIES.contains(owner)
             || in.kinds.of(call.method().owner.type) == Kinds.Kind.SEQUENCE)) {
-      return create(call);
+      return factories.create(call);
     }
     // Nothing is known to be in it yet, as when a field is read before the round that fills it.
     boolean empty =
@@ -51,100 +53,8 @@ final class CollectionCalls {
     return empty ? query(call, Words.EMPTY) : null;
   }
 
-  private boolean isMap(Call call) {
-    return in.kinds.is(call.method().owner.type, "java.util.Map") || call.owner().contains("Map");
-  }
-
-  private Value fixed(Call call, Words words) {
-    return in.heap.allocate(call.tree(), words).asFixed();
-  }
-
-  private @Nullable Value create(Call call) {
-    Sequences sequences = in.sequences;
-    String name = call.name();
-    if (name.startsWith("unmodifiable")) {
-      return call.value(0) instanceof Ref view ? view.asFixed() : call.value(0);
-    }
-    if (name.startsWith("empty") || name.startsWith("builder") || name.contains("With")) {
-      return name.startsWith("empty") ? fixed(call, Words.EMPTY) : Words.EMPTY;
-    }
-    if (name.startsWith("new") || name.startsWith("synchronized")) {
-      Words words = Words.EMPTY;
-      for (int i = 0; i < call.size(); i++) {
-        if (call.isSpread(i)) {
-          words = words.plus(sequences.elements(call, i));
-        } else if (in.kinds.of(call.parameterType(i)) == Kinds.Kind.SEQUENCE) {
-          words = words.plus(in.heap.words(call.value(i)));
-        } else {
-          in.closures.escape(call.value(i));
-        }
-      }
-      // A table of properties is empty only until it loads a file.
-      return call.owner().endsWith("Properties") ? null : words;
-    }
-    return switch (name) {
-      case "of", "singletonMap" ->
-          fixed(
-              call,
-              isMap(call) || name.endsWith("Map") ? entries(call) : sequences.flattened(call, 0));
-      case "entry", "immutableEntry" -> entries(call).element();
-      case "asList", "ofEntries", "ofNullable", "singleton", "singletonList", "concat", "list" ->
-          fixed(call, sequences.flattened(call, 0));
-      case "copyOf", "stream", "copyOfRange" -> {
-        Words words = in.heap.words(call.value(0));
-        boolean part = call.size() > 2 && !Objects.equals(call.number(1), 0);
-        yield fixed(
-            call,
-            part
-                ? Words.anyOf(words.element())
-                : call.size() == 2 && name.equals("copyOf") ? Sequences.withRoom(words) : words);
-      }
-      case "nCopies" -> fixed(call, Words.anyOf(in.heap.snapshot(call.value(1))));
-      case "addAll", "add" -> {
-        if (call.owner().endsWith("ArrayUtils")) {
-          yield sequences.flattened(call, 0);
-        }
-        Words more = sequences.flattened(call, 1);
-        sequences.update(call.value(0), words -> words.plus(more));
-        yield Text.SAFE;
-      }
-      case "arraycopy" -> {
-        Words source = sequences.copied(call.value(0), call.tree());
-        sequences.overwrite(
-            call.value(2),
-            call.expression(3),
-            Objects.equals(call.number(1), 0) ? source : Words.anyOf(source.element()));
-        yield Value.NONE;
-      }
-      case "fill", "setAll", "replaceAll", "copy" -> {
-        Value last = call.value(call.size() - 1);
-        Value element =
-            name.equals("setAll")
-                ? in.closures.apply(last, List.of(Text.SAFE))
-                : name.equals("copy") ? in.heap.words(last).element() : last;
-        sequences.update(
-            call.value(0),
-            words -> Words.anyOf(Value.join(words.element(), in.heap.snapshot(element))));
-        yield Value.NONE;
-      }
-      case "toString", "deepToString" -> in.heap.text(call.value(0)).mix(Text.SAFE);
-      case "range", "rangeClosed", "allOf", "noneOf" -> Words.anyOf(Text.SAFE);
-      default -> null;
-    };
-  }
-
-  /** Arguments that are keys and values in turn. */
-  private Words entries(Call call) {
-    Value entry = Value.NONE;
-    for (int i = 0; i + 1 < call.size(); i += 2) {
-      entry = Value.join(entry, entry(call, call.value(i), call.value(i + 1)));
-    }
-    return Words.anyOf(entry);
-  }
-
-  private Value entry(Call call, Value key, Value value) {
-    return new Value.Pair(
-        in.heap.snapshot(key), in.sequences.word(value, call.tree(), null).value());
+  static boolean isMap(Call call, Kinds kinds) {
+    return kinds.is(call.method().owner.type, "java.util.Map") || call.owner().contains("Map");
   }
 
   /** Runs a method that changes its receiver; null if it is not one. */
@@ -168,7 +78,7 @@ final class CollectionCalls {
         Words added =
             call.size() == 1
                 ? sequences.flattened(call, 0)
-                : Words.anyOf(entry(call, call.value(0), call.value(call.size() - 1)));
+                : Words.anyOf(factories.entry(call, call.value(0), call.value(call.size() - 1)));
         sequences.insert(target, null, added);
       }
       case "computeIfAbsent" -> {
@@ -178,10 +88,11 @@ final class CollectionCalls {
         sequences.insert(
             target,
             null,
-            Words.anyOf(entry(call, call.value(0), growable ? in.foreign(call.tree()) : value)));
+            Words.anyOf(
+                factories.entry(call, call.value(0), growable ? in.foreign(call.tree()) : value)));
       }
       case "replaceAll" -> {
-        if (isMap(call)) {
+        if (isMap(call, in.kinds)) {
           return null;
         }
         Words mapped = map(in.heap.words(target), call, false);
@@ -192,7 +103,7 @@ final class CollectionCalls {
         Value removed = Value.valueOf(in.heap.words(target).element());
         boolean first = call.size() == 0 && !call.name().equals("removeLast");
         Integer index = first ? Integer.valueOf(0) : call.number(0);
-        if (index != null && !isMap(call)) {
+        if (index != null && !isMap(call, in.kinds)) {
           sequences.update(target, words -> words.edit(all -> remove(all, index), () -> words));
         }
         return removed;
@@ -246,7 +157,7 @@ final class CollectionCalls {
         }
         yield words;
       }
-      case "toList", "build", "buildOrThrow", "buildKeepingLast" -> fixed(call, words);
+      case "toList", "build", "buildOrThrow", "buildKeepingLast" -> factories.fixed(call, words);
       case "filter",
           "peek",
           "takeWhile",
@@ -275,7 +186,7 @@ final class CollectionCalls {
       case "keySet" -> Words.anyOf(Value.keyOf(element));
       case "values" -> Words.anyOf(Value.valueOf(element));
       case "get" ->
-          isMap(call)
+          isMap(call, in.kinds)
               ? Value.valueOf(element)
               : call.size() == 1 ? in.sequences.get(call.receiver(), call.expression(0)) : element;
       case "getOrDefault" -> Value.join(Value.valueOf(element), call.value(1));
@@ -297,7 +208,9 @@ final class CollectionCalls {
             each ->
                 in.closures.apply(
                     function,
-                    isMap(call) ? List.of(Value.keyOf(each), Value.valueOf(each)) : List.of(each));
+                    isMap(call, in.kinds)
+                        ? List.of(Value.keyOf(each), Value.valueOf(each))
+                        : List.of(each));
         if (call.name().startsWith("ifPresent")) {
           Store absent = in.heap.store;
           action.accept(element);
@@ -338,7 +251,7 @@ final class CollectionCalls {
           : Value.join(Value.join(in.foreign(call.tree()), Value.valueOf(element)), call.value(1));
     }
     if (call.size() > 0 && !call.owner().endsWith("Stream")) {
-      in.launches.release(call.receiver(), call.tree());
+      in.escapes.release(call.receiver(), call.tree());
     }
     return null;
   }
@@ -359,22 +272,5 @@ final class CollectionCalls {
         () ->
             words.map(
                 word -> new Word(stored.apply(word.value()), word.count(), word.site(), null)));
-  }
-
-  /** A joining collector as its affixes and separator; one that keeps the elements as nothing. */
-  private @Nullable Value collector(Call call) {
-    return switch (call.name()) {
-      case "joining" -> {
-        Text separator = call.size() == 0 ? Text.EMPTY : in.heap.text(call.value(0));
-        Text affixes =
-            call.size() < 3
-                ? Text.EMPTY
-                : in.heap.text(call.value(1)).plus(in.heap.text(call.value(2)));
-        yield new Value.Pair(affixes, separator);
-      }
-      case "toList", "toSet", "toUnmodifiableList", "toUnmodifiableSet" -> Value.NONE;
-      case "toCollection" -> in.heap.words(in.closures.apply(call.value(0), List.of())).element();
-      default -> null;
-    };
   }
 }

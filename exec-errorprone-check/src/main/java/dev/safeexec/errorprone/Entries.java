@@ -60,7 +60,13 @@ final class Entries {
 
   /** Has a method run with unknown arguments, because a call to it could not be followed. */
   void require(MethodTree method) {
-    if (required.add(method)) {
+    // A local class's methods have already run where they can see what they capture.
+    MethodSymbol symbol = ASTHelpers.getSymbol(method);
+    boolean done =
+        run.contains(symbol)
+            && !isClosed(symbol)
+            && symbol.enclClass().isDirectlyOrIndirectlyLocal();
+    if (!done && required.add(method)) {
       queue.add(method);
     }
   }
@@ -87,7 +93,7 @@ final class Entries {
     Value result = in.helpers.run(method, frame, List.of());
     in.waiving(
         Rule.suppressedAround(ASTHelpers.getSymbol(method)),
-        () -> in.launches.release(result, method));
+        () -> in.escapes.release(result, method));
   }
 
   /** Runs a local or anonymous class where it is declared, so that it sees what it captures. */
@@ -133,7 +139,7 @@ final class Entries {
    * Whether every call to a method is in this unit. One that nothing calls is run by reflection.
    */
   boolean isClosed(MethodSymbol method) {
-    if (!in.unit.called.contains(method)) {
+    if (!in.unit.used.contains(method)) {
       return method.isConstructor() && method.owner.isEnum();
     }
     return method.isPrivate()
@@ -150,10 +156,6 @@ final class Entries {
 
   void markRun(MethodSymbol method) {
     run.add(method);
-  }
-
-  boolean hasRun(MethodSymbol method) {
-    return run.contains(method);
   }
 
   /** Runs a constructor, with the initializers and the record components that belong to it. */
@@ -194,7 +196,7 @@ final class Entries {
             () -> in.within(blockFrame(), () -> in.statements.run(block)));
       } else if (member instanceof VariableTree field && field.getInitializer() != null) {
         VarSymbol symbol = ASTHelpers.getSymbol(field);
-        if (symbol.isStatic() == statics) {
+        if (symbol.isStatic() == statics && !in.fields.isPrivateFunction(field)) {
           Value value =
               in.waiving(Rule.suppressedAround(symbol), () -> in.evaluate(field.getInitializer()));
           in.fields.write(symbol, value, field);

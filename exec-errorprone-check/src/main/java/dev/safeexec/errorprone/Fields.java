@@ -1,6 +1,8 @@
 package dev.safeexec.errorprone;
 
+import com.google.errorprone.util.ASTHelpers;
 import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import com.sun.tools.javac.code.Flags;
@@ -74,6 +76,12 @@ final class Fields {
     if (declaration == null) {
       return fromOtherUnit(field, use);
     }
+    if (isPrivateFunction(declaration)) {
+      return in.closures.create(declaration.getInitializer());
+    }
+    if (!in.kinds.isFollowed(field.type)) {
+      return in.foreign(use).waive(Rule.suppressedOn(field));
+    }
     Integer slot = slots.get(field);
     if (slot != null && in.heap.store.get(slot) instanceof Ref object) {
       return object;
@@ -88,6 +96,15 @@ final class Fields {
       return hold(field, values.isGrowable(field) ? object : object.asFixed());
     }
     return value;
+  }
+
+  /** Whether a field is a lambda that only this unit uses, and that is run where it is used. */
+  boolean isPrivateFunction(VariableTree declaration) {
+    VarSymbol field = ASTHelpers.getSymbol(declaration);
+    return declaration.getInitializer() instanceof LambdaExpressionTree
+        && field.isPrivate()
+        && isFinal(field)
+        && in.unit.used.contains(field);
   }
 
   private boolean isOpen(VarSymbol field, VariableTree declaration) {
@@ -146,14 +163,14 @@ final class Fields {
     VarSymbol field = (VarSymbol) symbol.baseSymbol();
     Value value = in.suppress(assigned, field);
     in.closures.escape(value);
-    if (!in.unit.variables.containsKey(field)) {
-      in.launches.release(value, site);
+    if (!in.unit.variables.containsKey(field) || !in.kinds.isFollowed(field.type)) {
+      in.escapes.release(value, site);
     } else if (value instanceof Ref object) {
       if (!object.fixed()) {
         values.markGrowable(field);
       }
       hold(field, object);
-    } else if (in.kinds.of(field.type) != Kinds.Kind.SAFE) {
+    } else {
       values.add(field, value instanceof Value.Closure ? in.foreign(site) : value);
     }
   }

@@ -59,10 +59,7 @@ final class Helpers {
     if (bodies.isEmpty()) {
       return in.fields.component(call);
     }
-    if (!isWorthEntering(method, call)) {
-      return null;
-    }
-    if (!hasRoom()) {
+    if (!isWorthEntering(method, call) || !hasRoom()) {
       bodies.forEach(in.entries::require);
       return null;
     }
@@ -85,29 +82,31 @@ final class Helpers {
       // A stub that only throws stands for code that is yet to come, as does an override.
       in.heap.store = in.heap.store.isDead() ? start : in.heap.store;
       if (overridable) {
-        in.launches.handOver(call);
+        in.escapes.handOver(call);
       }
       return in.foreign(call.tree());
     }
     return call.type().hasTag(TypeTag.BOOLEAN) ? end : in.suppress(result, method);
   }
 
+  /** Whether running a method here can show more than running it once, with unknown arguments. */
   private boolean isWorthEntering(MethodSymbol method, Call call) {
-    boolean objects =
-        call.arguments().stream().anyMatch(argument -> !(argument.value() instanceof Text));
-    if (objects
-        || call.spread()
-        || (call.tree() instanceof MethodInvocationTree && method.isConstructor())) {
+    boolean objects = false;
+    boolean text = !method.isConstructor() && in.kinds.isFollowed(call.type());
+    for (int i = 0; i < call.size(); i++) {
+      Value value = call.value(i);
+      boolean followed = in.kinds.isFollowed(call.parameterType(i));
+      text |= followed;
+      objects |=
+          value instanceof Value.Closure
+              || (followed && (call.isSpread(i) || !(value instanceof Text)));
+    }
+    if (objects || (call.tree() instanceof MethodInvocationTree && method.isConstructor())) {
       return true;
     }
-    boolean text =
-        method.getParameters().stream()
-            .anyMatch(parameter -> in.kinds.of(parameter.type) != Kinds.Kind.SAFE);
-    boolean result = in.kinds.of(call.type()) != Kinds.Kind.SAFE && !method.isConstructor();
-    if (in.entries.isClosed(method)) {
-      return text || result || !in.entries.hasRun(method) || in.fields.hasObjects();
-    }
-    return !isOverridable(method) && !method.isConstructor() && (text || result);
+    return in.entries.isClosed(method)
+        ? text || in.fields.hasObjects()
+        : text && !isOverridable(method) && !method.isConstructor();
   }
 
   /** The bodies that a call may run. All overrides of an enum's or a private class's are here. */

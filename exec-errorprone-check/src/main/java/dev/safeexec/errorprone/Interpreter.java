@@ -35,6 +35,7 @@ final class Interpreter {
   final Closures closures = new Closures(this);
   final Sequences sequences = new Sequences(this);
   final Launches launches = new Launches(this);
+  final Escapes escapes = new Escapes(this);
   final Entries entries = new Entries(this);
   final Fields fields;
 
@@ -52,6 +53,11 @@ final class Interpreter {
 
   Value evaluate(ExpressionTree tree) {
     return expressions.evaluate(tree);
+  }
+
+  /** The text of a call's argument. */
+  Text text(Call call, int index) {
+    return heap.text(call.value(index));
   }
 
   /** Non-constant text that comes from a tree. */

@@ -102,6 +102,25 @@ final class Kinds {
         && arguments.stream().allMatch(argument -> of(argument) == Kind.SAFE);
   }
 
+  /**
+   * Whether the analysis can know more of a value of this type than that it comes from elsewhere.
+   */
+  boolean isFollowed(Type type) {
+    if (type instanceof Type.ArrayType array) {
+      return of(array) == Kind.TEXT || isFollowed(array.elemtype);
+    }
+    Kind kind = of(type);
+    if (kind == Kind.SEQUENCE && !type.getTypeArguments().isEmpty()) {
+      return type.getTypeArguments().stream().anyMatch(this::isFollowed);
+    }
+    if (kind != Kind.TEXT || !type.hasTag(TypeTag.CLASS)) {
+      return kind != Kind.SAFE;
+    }
+    return isLibrary(type.tsym)
+        || type.tsym.toString().startsWith("dev.safeexec.command.")
+        || is(type, "java.io.Flushable");
+  }
+
   boolean is(@Nullable Type type, String name) {
     return type != null && type.tsym != null && supertypes(erased(type)).contains(name);
   }

@@ -3,25 +3,16 @@ package dev.safeexec.errorprone;
 import com.google.errorprone.util.ASTHelpers;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.Tree;
-import com.sun.tools.javac.code.Type;
 import com.sun.tools.javac.code.TypeTag;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the rules wherever text or an argv reaches a sink, or goes out of sight. */
 final class Launches {
-  private static final Pattern ONLY_LOOKS =
-      Pattern.compile(
-          "(log|print|assert|expect|contains|equal|deepEq|isEqual|isNotEqual|compare|startsWith|endsWith|hash|format|join|toString|"
-              + "deepToString|valueOf|indexOf|disjoint|mismatch|debug|info|warn|error|trace|fatal|severe|fine|verbose|describe).*|is|eq");
-  private static final Pattern ONLY_LOOKING_CLASS =
-      Pattern.compile(
-          ".*(Log|Logger|Logging|LoggingApi|Assert|Assertions|Subject|Matchers|Exception|Error|Preconditions)");
   private static final Set<String> WRITES =
       Table.words("write print println printf format append writeBytes writeChars writeUTF");
   private static final Set<String> STDIN = Table.words("getOutputStream outputWriter stdin");
@@ -181,63 +172,6 @@ final class Launches {
   /** Checks the sequences that an entry built and then neither ran, compared nor logged. */
   void checkUnused() {
     in.heap.takeUnread().forEach((cell, words) -> check(cell, words, cell.site, false));
-  }
-
-  /** Gives a value to code out of sight, which may run it, call it or add to it. */
-  Value release(Value value, Tree site) {
-    in.closures.escape(value);
-    checkBuilt(value, site);
-    if (value instanceof Ref ref && !ref.fixed()) {
-      Text added = in.foreign(site).notAnOption();
-      for (Cell cell : ref.cells()) {
-        Value content = in.heap.read(cell);
-        Word stray = new Word(added, Word.Count.STRAY, site, null);
-        in.heap.write(
-            cell,
-            content instanceof Words words ? words.plus(stray) : Text.from(content).plus(added));
-        in.heap.read(cell);
-      }
-    }
-    return value;
-  }
-
-  /** Gives the arguments of a call to a method that cannot be seen into. */
-  void handOver(Call call) {
-    boolean onlyLooks =
-        ONLY_LOOKS.matcher(call.name()).matches()
-            || ONLY_LOOKING_CLASS.matcher(call.owner()).matches();
-    Words strings = Words.EMPTY;
-    for (int i = 0; i < call.size(); i++) {
-      Value value = call.value(i);
-      Type type = call.parameterType(i);
-      Kinds.Kind kind = in.kinds.of(type);
-      boolean writable =
-          kind == Kinds.Kind.BUFFER
-              || in.kinds.is(type, "java.lang.Appendable")
-              || (!onlyLooks
-                  && !Kinds.isLibrary(call.method())
-                  && in.kinds.is(type, "java.util.Collection"))
-              || (!onlyLooks
-                  && !Kinds.isLibrary(call.method())
-                  && in.kinds.is(type, "java.util.Map"));
-      if (writable || !(value instanceof Ref)) {
-        release(value, call.tree());
-      } else if (onlyLooks) {
-        in.heap.snapshot(value);
-      } else {
-        checkBuilt(value, call.tree());
-      }
-      if (!onlyLooks && (in.kinds.isString(type) || in.kinds.isStrings(type)) && takesArgv(call)) {
-        strings = strings.plus(in.sequences.elements(call, i));
-      }
-    }
-    checkBuilt(strings, call.tree());
-  }
-
-  /** Whether a method ends in an array or a list of strings, as {@code run(program, args)} does. */
-  private boolean takesArgv(Call call) {
-    return in.kinds.isStrings(call.parameterType(call.size() - 1))
-        && !Kinds.isLibrary(call.method());
   }
 
   /** Checks the arguments that a project has declared to be scripts or command lines. */

@@ -28,7 +28,7 @@ final class Unit extends com.sun.tools.javac.tree.TreeScanner {
   final Map<Symbol, MethodTree> methods = new LinkedHashMap<>();
   final Map<Symbol, VariableTree> variables = new HashMap<>();
   final Set<Symbol> assigned = new HashSet<>();
-  final Set<Symbol> called = new HashSet<>();
+  final Set<Symbol> used = new HashSet<>();
 
   private final Map<Symbol, ClassTree> classOf = new HashMap<>();
   private final Map<Name, List<MethodTree>> byName = new HashMap<>();
@@ -113,10 +113,13 @@ final class Unit extends com.sun.tools.javac.tree.TreeScanner {
 
   private void use(@Nullable Symbol symbol) {
     if (symbol instanceof MethodSymbol method) {
-      if (called.add(method.baseSymbol()) && !relevant) {
+      if (used.add(method.baseSymbol()) && !relevant) {
         relevant = takesCommand.test(method);
       }
     } else if (symbol instanceof VarSymbol variable && variable.type != null) {
+      if (variable.isPrivate()) {
+        used.add(variable.baseSymbol());
+      }
       mention(variable.getConstValue());
     }
   }
