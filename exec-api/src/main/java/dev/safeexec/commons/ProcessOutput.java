@@ -7,6 +7,7 @@ import dev.safeexec.lifecycle.Controls;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import org.apache.commons.exec.ExecuteException;
 import org.jspecify.annotations.Nullable;
 
@@ -97,6 +98,9 @@ final class ProcessOutput extends InputStream {
 
   /** The executor reports how the child ended, so only a failure to read is one here. */
   private int endAt(RunException failure) throws IOException {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new InterruptedIOException(failure.getMessage());
+    }
     boolean childIsGone = failure instanceof ExitException || failure.result().exitCode() >= 0;
     if (!childIsGone || failure.getCause() != null) {
       throw new IOException(failure.getMessage(), failure);

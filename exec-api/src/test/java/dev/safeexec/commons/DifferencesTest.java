@@ -37,6 +37,7 @@ import org.apache.commons.exec.DefaultExecuteResultHandler;
 import org.apache.commons.exec.DefaultExecutor;
 import org.apache.commons.exec.ExecuteException;
 import org.apache.commons.exec.PumpStreamHandler;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -91,6 +92,22 @@ class DifferencesTest {
 
   @Test
   @Waits
+  void interruptOfAReaderEndsTheTreeAndFailsTheCall(Sleepers sleepers) throws IOException {
+    var streams = new Streams();
+    executor.setStreamHandler(streams);
+    executor.setExitValues(null);
+    var watchdog = watch(executor, null);
+    var end = start(executor, sh("exec sleep $1", sleepers.seconds()));
+    assertThat(watchdog.isWatching()).isTrue();
+    Thread.currentThread().interrupt();
+    assertThatIOException().isThrownBy(streams.stdout::read);
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat((ExecuteException) end.join()).hasMessageContaining("interrupted");
+    sleepers.assertGone();
+  }
+
+  @Test
+  @Waits
   void silentLeftoverNeitherHoldsTheCallNorLooksLikeATimeout(Sleepers sleepers) throws IOException {
     var watchdog = watch(executor, Duration.ofMinutes(1));
     var registry = new Fixtures.Registry(executor);
@@ -107,6 +124,7 @@ class DifferencesTest {
 
   @Test
   @Waits
+  @Tag("one-engine")
   void talkativeLeftoverDoesNotHoldTheCall(Sleepers sleepers) throws IOException {
     var line =
         sh(

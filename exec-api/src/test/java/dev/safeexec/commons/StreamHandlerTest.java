@@ -30,6 +30,7 @@ import org.apache.commons.exec.ExecuteStreamHandler;
 import org.apache.commons.exec.Executor;
 import org.apache.commons.exec.LogOutputStream;
 import org.apache.commons.exec.PumpStreamHandler;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class StreamHandlerTest extends BothExecutors {
@@ -147,6 +148,7 @@ class StreamHandlerTest extends BothExecutors {
   }
 
   @Test
+  @Tag("one-engine")
   void ownHandlerThatReadsLateLosesNothing() throws IOException {
     var streams = new Streams();
     var executor = executor(streams);
