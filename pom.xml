@@ -16,6 +16,7 @@
     <module>exec-errorprone-check</module>
     <module>samples</module>
     <module>benchmarks</module>
+    <module>acceptance</module>
   </modules>
 
   <properties>
