@@ -123,7 +123,7 @@ final class Primary<I extends @Nullable Object, O extends @Nullable Object>
   @Override
   public synchronized void await() throws InterruptedException {
     while (!closed) {
-      if (lastSurrender != null && supervisor.members().isEmpty()) {
+      if (lastSurrender != null && supervisor.allGaveUp()) {
         throw new ForkException("No worker is left. " + lastSurrender.getMessage(), lastSurrender);
       }
       wait();

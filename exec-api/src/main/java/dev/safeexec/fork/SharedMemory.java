@@ -220,37 +220,39 @@ public final class SharedMemory implements AutoCloseable {
 
   /** Fills an array from the memory. */
   public void get(long offset, byte[] target) {
-    get(offset, ByteBuffer.wrap(target));
+    get(offset, target, 0, target.length);
   }
 
   /** Copies an array into the memory. */
   public void put(long offset, byte[] source) {
-    put(offset, ByteBuffer.wrap(source));
+    put(offset, source, 0, source.length);
   }
 
   /** Fills part of an array from the memory. */
   public void get(long offset, byte[] target, int start, int length) {
-    get(offset, ByteBuffer.wrap(target, start, length));
+    Objects.checkFromIndexSize(start, length, target.length);
+    copy(offset, length, Byte.BYTES, (c, i, done, n) -> c.get(i, target, start + done, n));
   }
 
   /** Copies part of an array into the memory. */
   public void put(long offset, byte[] source, int start, int length) {
-    put(offset, ByteBuffer.wrap(source, start, length));
+    Objects.checkFromIndexSize(start, length, source.length);
+    copy(offset, length, Byte.BYTES, (c, i, done, n) -> c.put(i, source, start + done, n));
   }
 
   /** Fills what remains of a buffer from the memory, and moves its position to its limit. */
   public void get(long offset, ByteBuffer target) {
-    copy(offset, target.remaining(), Byte.BYTES, (piece, start, count) -> target.put(piece));
+    copy(offset, target.remaining(), Byte.BYTES, (c, i, done, n) -> target.put(c.slice(i, n)));
   }
 
   /** Copies what remains of a buffer into the memory, and moves its position to its limit. */
   public void put(long offset, ByteBuffer source) {
-    int from = source.position();
+    int start = source.position();
     copy(
         offset,
         source.remaining(),
         Byte.BYTES,
-        (piece, start, count) -> piece.put(0, source, from + start, count));
+        (c, i, done, n) -> c.put(i, source, start + done, n));
     source.position(source.limit());
   }
 
@@ -260,7 +262,7 @@ public final class SharedMemory implements AutoCloseable {
         offset,
         target.length,
         Integer.BYTES,
-        (p, start, n) -> p.asIntBuffer().get(target, start, n));
+        (c, i, start, n) -> Mapping.from(c, i).asIntBuffer().get(target, start, n));
   }
 
   /** Copies an array of ints into the memory. */
@@ -269,19 +271,25 @@ public final class SharedMemory implements AutoCloseable {
         offset,
         source.length,
         Integer.BYTES,
-        (p, start, n) -> p.asIntBuffer().put(source, start, n));
+        (c, i, start, n) -> Mapping.from(c, i).asIntBuffer().put(source, start, n));
   }
 
   /** Fills an array of longs from the memory. */
   public void get(long offset, long[] target) {
     copy(
-        offset, target.length, Long.BYTES, (p, start, n) -> p.asLongBuffer().get(target, start, n));
+        offset,
+        target.length,
+        Long.BYTES,
+        (c, i, start, n) -> Mapping.from(c, i).asLongBuffer().get(target, start, n));
   }
 
   /** Copies an array of longs into the memory. */
   public void put(long offset, long[] source) {
     copy(
-        offset, source.length, Long.BYTES, (p, start, n) -> p.asLongBuffer().put(source, start, n));
+        offset,
+        source.length,
+        Long.BYTES,
+        (c, i, start, n) -> Mapping.from(c, i).asLongBuffer().put(source, start, n));
   }
 
   /** Fills an array of floats from the memory. */
@@ -290,7 +298,7 @@ public final class SharedMemory implements AutoCloseable {
         offset,
         target.length,
         Float.BYTES,
-        (p, start, n) -> p.asFloatBuffer().get(target, start, n));
+        (c, i, start, n) -> Mapping.from(c, i).asFloatBuffer().get(target, start, n));
   }
 
   /** Copies an array of floats into the memory. */
@@ -299,7 +307,7 @@ public final class SharedMemory implements AutoCloseable {
         offset,
         source.length,
         Float.BYTES,
-        (p, start, n) -> p.asFloatBuffer().put(source, start, n));
+        (c, i, start, n) -> Mapping.from(c, i).asFloatBuffer().put(source, start, n));
   }
 
   /** Fills an array of doubles from the memory. */
@@ -308,7 +316,7 @@ public final class SharedMemory implements AutoCloseable {
         offset,
         target.length,
         Double.BYTES,
-        (p, start, n) -> p.asDoubleBuffer().get(target, start, n));
+        (c, i, start, n) -> Mapping.from(c, i).asDoubleBuffer().get(target, start, n));
   }
 
   /** Copies an array of doubles into the memory. */
@@ -317,7 +325,7 @@ public final class SharedMemory implements AutoCloseable {
         offset,
         source.length,
         Double.BYTES,
-        (p, start, n) -> p.asDoubleBuffer().put(source, start, n));
+        (c, i, start, n) -> Mapping.from(c, i).asDoubleBuffer().put(source, start, n));
   }
 
   /**
@@ -368,8 +376,8 @@ public final class SharedMemory implements AutoCloseable {
   }
 
   /**
-   * Gives up this handle. Operations under way in other threads finish safely, and messages already
-   * sent or queued keep the memory. Closing again does nothing.
+   * Gives up this handle. Operations under way in other threads finish or throw, and messages
+   * already sent or queued keep the memory. Closing again does nothing.
    */
   @Override
   public void close() {

@@ -15,29 +15,19 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Workers inherit the listener on the linux engine, and are relayed to on the portable one. */
 @LeakChecked
 class ReloadTest {
-  private static final int RELOADS = Integer.getInteger("safeexec.test.reloads", 1);
+  static final int RELOADS = Integer.getInteger("safeexec.test.reloads", 1);
 
   @TempDir Path directory;
-
-  @ParameterizedTest
-  @ValueSource(classes = {Sites.OnJetty.class, Sites.OnNetty.class, Sites.OnJdk.class})
-  @Timeout(600)
-  void reloadUnderLoadLosesNoRequest(Class<? extends ClusterMain<Void, Void>> site) {
-    reloadUnderLoad(Clusters.of(site).workers(RELOADS > 1 ? 4 : 1), RELOADS);
-  }
 
   @Test
   @Timeout(600)
@@ -45,7 +35,7 @@ class ReloadTest {
     reloadUnderLoad(Clusters.of(PlainSite.class).workers(2), RELOADS + 1);
   }
 
-  private static void reloadUnderLoad(Cluster.Builder<?, ?> builder, int reloads) {
+  static void reloadUnderLoad(Cluster.Builder<?, ?> builder, int reloads) {
     // A loaded test machine can stall a client for longer than the default grace.
     try (Cluster cluster = builder.keepAliveGrace(Duration.ofSeconds(10)).start();
         Load load = new Load(cluster.address())) {
@@ -66,7 +56,8 @@ class ReloadTest {
   @Test
   @Waits
   void requestUnderWayIsAnsweredByTheOldWorker() throws Exception {
-    try (Cluster cluster = Clusters.of(PlainSite.class).keepAliveGrace(millis(50)).start();
+    try (Cluster cluster =
+            Clusters.of(PlainSite.class).keepAliveGrace(Duration.ofMillis(50)).start();
         Client client = new Client(cluster.address())) {
       long old = client.ask("/", true).answer();
       client.ask("/held", true);
@@ -76,26 +67,6 @@ class ReloadTest {
       assertThat(client.answer()).isEqualTo(old);
       assertThat(Client.pidAt(cluster.address())).isNotEqualTo(old);
     }
-  }
-
-  @Test
-  @Waits
-  @Tag("one-engine")
-  void idleKeepAliveClientDoesNotStallAReload() throws Exception {
-    BlockingQueue<ClusterEvent> events = new LinkedBlockingQueue<>();
-    var builder = Clusters.of(Sites.OnJetty.class).drainTimeout(Duration.ofHours(1));
-    try (Cluster cluster = builder.keepAliveGrace(millis(50)).onEvent(events::add).start();
-        Client idle = new Client(cluster.address())) {
-      long old = idle.ask("/", true).answer();
-
-      assertThat(CompletableFuture.runAsync(cluster::reload)).succeedsWithin(Await.PATIENCE);
-
-      assertThat(Processes.isAlive(old)).isFalse();
-    }
-    assertThat(events)
-        .filteredOn(ClusterEvent.Exited.class::isInstance)
-        .extracting("exitCode")
-        .containsExactly(0, 0);
   }
 
   @Test
@@ -170,9 +141,5 @@ class ReloadTest {
     ToolProvider javac = ToolProvider.findFirst("javac").orElseThrow();
     assertThat(javac.run(System.out, System.err, "-proc:none", source.toString())).isZero();
     return source.getParent();
-  }
-
-  private static Duration millis(long count) {
-    return Duration.ofMillis(count);
   }
 }

@@ -136,7 +136,7 @@ class SharedMemoryTest {
       memory.close();
 
       for (Background<Void> user : users) {
-        assertThatThrownBy(user.result::get).hasRootCauseMessage("This SharedMemory is closed.");
+        assertThatThrownBy(user.result::get).hasCauseInstanceOf(IllegalStateException.class);
       }
       assertThatIllegalStateException().isThrownBy(() -> memory.getLong(0));
       assertThat(SharingTest.mapped(ProcessHandle.current().pid())).isZero();

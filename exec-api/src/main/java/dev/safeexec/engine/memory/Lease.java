@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One handle's hold on a region. It counts the threads inside the memory, and the last to leave an
- * ended lease releases the region, so no thread can touch a page that has been unmapped.
+ * ended lease releases the region, so no thread can touch a page that has been unmapped. Where the
+ * JDK itself guards the mapping, accesses are not counted.
  */
 public final class Lease {
   private static final int ENDED = Integer.MIN_VALUE;
@@ -37,15 +38,33 @@ public final class Lease {
    * @throws IllegalStateException if the lease has ended
    */
   public Mapping enter() {
-    if (state.getAndIncrement() < 0) {
-      leave();
-      throw new IllegalStateException(endReason.get());
+    if (!Mapper.HAS_ARENAS) {
+      countIn();
+    } else if (!isOpen()) {
+      throw ended();
     }
     return region.mapping;
   }
 
   /** Undoes one {@link #enter}. */
   public void leave() {
+    if (!Mapper.HAS_ARENAS) {
+      countOut();
+    }
+  }
+
+  private void countIn() {
+    if (state.getAndIncrement() < 0) {
+      countOut();
+      throw ended();
+    }
+  }
+
+  private IllegalStateException ended() {
+    return new IllegalStateException(endReason.get());
+  }
+
+  private void countOut() {
     if (state.decrementAndGet() == ENDED) {
       releaseOnce();
     }
@@ -53,11 +72,11 @@ public final class Lease {
 
   /** Returns a new hold on the region, which does not end with this lease. */
   public Region share() {
-    enter();
+    countIn();
     try {
       return region.retain();
     } finally {
-      leave();
+      countOut();
     }
   }
 

@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
  * 22 an arena does that. Before, only {@code Unsafe} can, and later JDKs warn about its use.
  */
 public final class Mapper {
-  private static final boolean HAS_ARENAS = Runtime.version().feature() >= 22;
+  /** An arena also makes a late access throw. */
+  static final boolean HAS_ARENAS = Runtime.version().feature() >= 22;
+
   private static final String ARENA = "java.lang.foreign.Arena";
   private static final String SEGMENT = "java.lang.foreign.MemorySegment";
 

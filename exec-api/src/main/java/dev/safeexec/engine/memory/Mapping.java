@@ -36,10 +36,8 @@ public final class Mapping {
 
   /** What is done with each contiguous piece of a range. */
   public interface Piece {
-    /**
-     * Receives a piece that holds {@code count} items, of which the first is item {@code start}.
-     */
-    void accept(ByteBuffer piece, int start, int count);
+    /** Says that {@code count} items, from item {@code start} on, lie at an index of a chunk. */
+    void accept(ByteBuffer chunk, int index, int start, int count);
   }
 
   Mapping(FileChannel channel, long size) throws IOException {
@@ -65,15 +63,19 @@ public final class Mapping {
     return (int) offset & (CHUNK_BYTES - 1);
   }
 
-  /** Passes a row of items on in order, as private buffers in native byte order. */
+  /** Passes a row of items on, in order. */
   public void forEachPiece(long offset, int items, int itemBytes, Piece action) {
     for (int done = 0; done < items; ) {
       long at = offset + (long) done * itemBytes;
       int count = Math.min(items - done, (CHUNK_BYTES - index(at)) / itemBytes);
-      ByteBuffer piece = chunk(at).slice(index(at), count * itemBytes);
-      action.accept(piece.order(ByteOrder.nativeOrder()), done, count);
+      action.accept(chunk(at), index(at), done, count);
       done += count;
     }
+  }
+
+  /** Returns a private buffer in native byte order, from an index to the chunk's end. */
+  public static ByteBuffer from(ByteBuffer chunk, int index) {
+    return chunk.slice(index, chunk.capacity() - index).order(ByteOrder.nativeOrder());
   }
 
   /** Sleeps on a futex for at most {@code nanosLeft}, and maybe less. Linux engine only. */

@@ -1,11 +1,15 @@
 package dev.safeexec.engine.net;
 
+import java.net.Inet4Address;
 import java.net.InetSocketAddress;
+import java.net.ProtocolFamily;
+import java.net.StandardProtocolFamily;
 import java.util.concurrent.CompletableFuture;
 
 /** A server that a {@link Relay} passes connections to. Thread-safe. */
 public final class Backend {
   final InetSocketAddress address;
+  final ProtocolFamily family;
   private final CompletableFuture<Void> idle = new CompletableFuture<>();
 
   // Both guarded by this.
@@ -14,6 +18,10 @@ public final class Backend {
 
   Backend(InetSocketAddress address) {
     this.address = address;
+    this.family =
+        address.getAddress() instanceof Inet4Address
+            ? StandardProtocolFamily.INET
+            : StandardProtocolFamily.INET6;
   }
 
   /** Counts a new connection, unless the backend takes no more. */

@@ -52,13 +52,14 @@ final class RelayedConnection {
   void place() {
     while ((backend = loop.relay.admit(refused)) != null) {
       try {
-        SocketChannel socket = SocketChannel.open();
+        SocketChannel socket = SocketChannel.open(backend.family);
         server = socket;
         SelectionKey key = register(socket);
         serverKey = key;
         // On loopback the handshake is usually over when connect returns.
         if (socket.connect(backend.address) || socket.finishConnect()) {
-          watch(key);
+          // The request has often come too, and the server then gets both at one wake-up.
+          advance(socket, key, true, OP_READ);
         } else {
           key.interestOps(OP_CONNECT);
         }
@@ -85,11 +86,12 @@ final class RelayedConnection {
   void onReady(SelectionKey key) {
     SocketChannel server = this.server;
     SelectionKey serverKey = this.serverKey;
-    if (!key.isValid() || server == null || serverKey == null) {
-      return;
+    if (key.isValid() && server != null && serverKey != null) {
+      advance(server, serverKey, key == clientKey, key.readyOps());
     }
-    boolean ofClient = key == clientKey;
-    int ready = key.readyOps();
+  }
+
+  private void advance(SocketChannel server, SelectionKey serverKey, boolean ofClient, int ready) {
     try {
       if (server.isConnectionPending() && !server.finishConnect()) {
         return;
@@ -118,18 +120,14 @@ final class RelayedConnection {
       finishWithBackend();
       loop.keepHalfClosed(this);
     }
-    watch(serverKey);
+    clientKey.interestOps(interest(requests, responses));
+    serverKey.interestOps(interest(responses, requests));
   }
 
   private static boolean isDue(Flow flow, boolean ofSource, int ready) {
     return ofSource
         ? (ready & OP_READ) != 0 && flow.wantsToRead()
         : (ready & OP_WRITE) != 0 && flow.wantsToWrite();
-  }
-
-  private void watch(SelectionKey serverKey) {
-    clientKey.interestOps(interest(requests, responses));
-    serverKey.interestOps(interest(responses, requests));
   }
 
   private static int interest(Flow from, Flow to) {
