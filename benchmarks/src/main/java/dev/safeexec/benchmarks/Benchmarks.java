@@ -6,6 +6,7 @@ import dev.safeexec.benchmarks.allow.AllowlistTable;
 import dev.safeexec.benchmarks.commons.BridgeTable;
 import dev.safeexec.benchmarks.faults.FaultTable;
 import dev.safeexec.benchmarks.fork.ForkTables;
+import dev.safeexec.benchmarks.fork.HealthTable;
 import dev.safeexec.benchmarks.timing.Chart;
 import dev.safeexec.benchmarks.timing.ColdTable;
 import dev.safeexec.benchmarks.timing.CrowdTable;
@@ -51,6 +52,7 @@ public final class Benchmarks {
           table("jmh", "the same works under JMH", JmhTable::print),
           table("faults", "twenty faults, on each library", FaultTable::print),
           new Table("fork", "forks and pools beside Node and Piscina", ForkTables::main),
+          new Table("health", "a server's health checks while it hashes", HealthTable::main),
           new Table("bridge", "SafeExecutor beside DefaultExecutor", BridgeTable::main),
           new Table("allowlist", "validators and policies", AllowlistTable::main));
 

@@ -1,5 +1,6 @@
 package dev.safeexec.command;
 
+import static dev.safeexec.command.Fixtures.isRoot;
 import static dev.safeexec.command.Fixtures.onLinuxEngine;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -22,6 +23,8 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The library works however it is packaged and whoever runs it. */
 @LeakChecked
@@ -65,6 +68,11 @@ class DeploymentTest {
             .args("--pid", "--fork", "--kill-child", "--mount-proc");
     Needs.that(unshare.args("true").anyExitCode().run().exitCode() == 0, "PID namespaces");
     assertWorks(Jvm.of(Essentials.class).under(unshare.argv().toArray(String[]::new)), ENGINE);
+  }
+
+  @Test
+  void asADaemonWhoseStdinAndStderrAreClosed() throws Exception {
+    assertWorks(Jvm.of(Essentials.class).under("sh", "-c", "exec \"$@\" <&- 2>&-", "sh"), ENGINE);
   }
 
   @Test
@@ -118,11 +126,12 @@ class DeploymentTest {
     assertThat(loaded.contains(" com.google.common.")).as("Guava").isFalse();
   }
 
-  @Test
-  void aClassLoaderThatHoldsTheLibraryAndItsDependenciesIsCollected() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aClassLoaderThatUsedTheLibraryIsCollected(boolean serverHasJna) throws Exception {
     List<String> output =
         Jvm.of(Redeploys.class)
-            .classPath(List.of(TESTS))
+            .classPath(serverHasJna ? List.of(TESTS, JNA) : List.of(TESTS))
             .run(Stream.of(TESTS, LIBRARY, GUAVA, JNA).map(Path::toString).toArray(String[]::new));
     assertThat(output).containsExactly(ENGINE, "ok", "collected");
   }
@@ -141,12 +150,26 @@ class DeploymentTest {
       System.out.println("collected");
     }
 
+    /** Offers the application JNA, if the server has it, and nothing else but the JDK. */
+    private static final class Shared extends ClassLoader {
+      Shared() {
+        super(getPlatformClassLoader());
+      }
+
+      @Override
+      protected Class<?> findClass(String name) throws ClassNotFoundException {
+        return name.startsWith("com.sun.jna.")
+            ? Class.forName(name, false, getSystemClassLoader())
+            : super.findClass(name);
+      }
+    }
+
     private static WeakReference<ClassLoader> deploy(String[] classPath) throws Exception {
       var urls = new URL[classPath.length];
       for (int i = 0; i < urls.length; i++) {
         urls[i] = Path.of(classPath[i]).toUri().toURL();
       }
-      try (var loader = new URLClassLoader(urls, ClassLoader.getPlatformClassLoader())) {
+      try (var loader = new URLClassLoader(urls, new Shared())) {
         Thread.currentThread().setContextClassLoader(loader);
         Object engine = loader.loadClass("dev.safeexec.Exec").getMethod("engine").invoke(null);
         System.out.println(engine.getClass().getMethod("name").invoke(engine));
@@ -172,9 +195,5 @@ class DeploymentTest {
     List<String> output = jvm.run();
     assertThat(output).hasSize(3).startsWith(engine).endsWith("ok");
     return output.get(1);
-  }
-
-  private static boolean isRoot() {
-    return Exec.file("id", "-u").stdout().trimmed().equals("0");
   }
 }

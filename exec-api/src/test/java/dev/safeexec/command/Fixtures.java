@@ -4,6 +4,7 @@ import static dev.safeexec.command.Command.shell;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.safeexec.Exec;
 import dev.safeexec.testing.Await;
 import dev.safeexec.testing.Sleepers;
 import java.io.IOException;
@@ -24,6 +25,10 @@ final class Fixtures {
 
   static boolean onLinuxEngine() {
     return !"portable".equals(System.getProperty("safeexec.engine"));
+  }
+
+  static boolean isRoot() {
+    return Exec.file("id", "-u").stdout().trimmed().equals("0");
   }
 
   static Command zeros(long bytes) {

@@ -135,7 +135,13 @@ class JvmExitTest {
         Jvm.of(Application.class)
             .with(builder -> builder.environment().put("SECONDS_ASLEEP", sleepers.seconds()))
             .start(scene.name());
-    sleepers.awaitAsleep(asleep);
+    try {
+      sleepers.awaitAsleep(asleep);
+    } catch (AssertionError e) {
+      e.addSuppressed(new AssertionError(jvm.stderr()));
+      jvm.close();
+      throw e;
+    }
     return jvm;
   }
 

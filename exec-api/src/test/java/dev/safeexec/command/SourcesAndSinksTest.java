@@ -2,15 +2,18 @@ package dev.safeexec.command;
 
 import static dev.safeexec.command.Command.shell;
 import static dev.safeexec.command.Fixtures.MIB;
+import static dev.safeexec.command.Fixtures.inBackground;
 import static dev.safeexec.command.Fixtures.randomBytes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.safeexec.testing.Await;
 import dev.safeexec.testing.LeakChecked;
 import dev.safeexec.testing.Sleepers;
+import dev.safeexec.validate.ArgumentRejectedException;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -212,6 +215,40 @@ class SourcesAndSinksTest {
     Path file = dir.resolve("log");
     shell("echo out; echo err >&2").stdout(Sink.file(file)).stderr(Sink.file(file)).run();
     assertThat(file).content().contains("out\n", "err\n");
+  }
+
+  @Test
+  void aFileThatIsBothInputAndOutputIsNotEmptied() throws IOException {
+    Path file = Files.writeString(dir.resolve("list"), "b\na\n");
+    Path link = Files.createSymbolicLink(dir.resolve("link"), file);
+    assertThatThrownBy(
+            () -> Command.of("sort").stdin(Source.file(file)).stdout(Sink.file(link)).run())
+        .isInstanceOfAny(ArgumentRejectedException.class, StartException.class);
+    assertThat(file).content().isEqualTo("b\na\n");
+  }
+
+  @Test
+  void aMissingInputFileDoesNotEmptyTheOutputFile() throws IOException {
+    Path file = Files.writeString(dir.resolve("report"), "precious");
+    Command command = CAT.stdin(Source.file(dir.resolve("gone"))).stdout(Sink.file(file));
+    assertThrows(StartException.class, command::run);
+    assertThat(file).hasContent("precious");
+  }
+
+  @Test
+  void aFullDiskUnderATeeFailsTheCall() {
+    Sink tee = Sink.tee(Sink.capture(), Sink.file(Path.of("/dev/full")));
+    assertThrows(ExecIoException.class, Command.of("echo").stdout(tee)::run);
+  }
+
+  @Test
+  void aNamedPipeWithoutAWriterHoldsUpNoOtherLaunch() throws Exception {
+    Path fifo = dir.resolve("fifo");
+    Command.of("mkfifo").arg(fifo).run();
+    var reader = inBackground(CAT.stdin(Source.file(fifo))::run);
+    Await.elapse(ofMillis(50));
+    shell("echo through >\"$1\"").arg(fifo).run();
+    assertThat(reader.join().stdout().text()).isEqualTo("through\n");
   }
 
   @Test

@@ -4,6 +4,7 @@ import static dev.safeexec.command.Command.shell;
 import static dev.safeexec.command.Fixtures.MIB;
 import static dev.safeexec.command.Fixtures.causeOf;
 import static dev.safeexec.command.Fixtures.deaf;
+import static dev.safeexec.command.Fixtures.isRoot;
 import static dev.safeexec.command.Fixtures.tree;
 import static dev.safeexec.command.Fixtures.zeros;
 import static java.time.Duration.ofMillis;
@@ -12,7 +13,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.safeexec.testing.Await;
+import dev.safeexec.testing.Jvm;
 import dev.safeexec.testing.LeakChecked;
+import dev.safeexec.testing.Needs;
 import dev.safeexec.testing.Processes;
 import dev.safeexec.testing.Sleepers;
 import dev.safeexec.testing.Waits;
@@ -24,6 +27,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -133,6 +137,52 @@ class TimeoutTest {
     sleepers.assertGone();
   }
 
+  @ParameterizedTest
+  @EnumSource
+  @Waits
+  void aTimeoutEndsTheCallThoughAConsumerNeverReturns(Way way, Sleepers sleepers) {
+    var release = new CompletableFuture<Void>();
+    try {
+      Command command = tree(sleepers).stdout(Sink.lines(line -> release.join()));
+      way.fails(ExecTimeoutException.class, command.timeout(AMPLE));
+    } finally {
+      release.complete(null);
+    }
+  }
+
+  @Test
+  @Waits
+  void aProcessThatCannotBeKilledIsNamedTwoSecondsAfterSigkill(Sleepers sleepers) throws Exception {
+    String setpriv = Needs.program("setpriv").toString();
+    Needs.that(isRoot(), "root, to start a child as another user");
+    Jvm jvm = Jvm.of(Powerless.class).under(setpriv, "--bounding-set=-kill", "--inh-caps=-kill");
+    try {
+      List<String> output = jvm.run(sleepers.seconds());
+      assertThat(Long.parseLong(output.get(0))).as("milliseconds").isBetween(2000L, 6000L);
+      assertThat(output.get(1)).containsPattern("\\b" + sleepers.alive().get(0) + "\\b");
+    } finally {
+      sleepers.kill();
+    }
+  }
+
+  /** Runs without the right to signal other users' processes, and starts one of those. */
+  static final class Powerless {
+    public static void main(String[] args) {
+      Child child =
+          shell("setpriv --reuid=65534 sh -c 'echo up; exec sleep $0' $1 & wait", args[0])
+              .killGrace(Duration.ZERO)
+              .spawn();
+      child.stdout().awaitLine("up"::equals, Await.PATIENCE);
+      long start = System.nanoTime();
+      try {
+        child.stop();
+      } catch (ExecException e) {
+        System.out.println(Await.since(start).toMillis());
+        System.out.println(e.getMessage());
+      }
+    }
+  }
+
   @Test
   @Waits
   void aTimeoutShorterThanTheLaunchHolds(Sleepers sleepers) {
@@ -157,8 +207,9 @@ class TimeoutTest {
   @ParameterizedTest
   @EnumSource
   @Waits
-  void aChildThatEndedInTimeIsNotLateBecauseItsConsumerIs(Way way) {
-    Sink slow = Sink.lines(line -> Await.elapse(AMPLE.plus(SHORT)));
+  void aChildThatEndedInTimeIsNotLateBecauseItsConsumerIsALittle(Way way) {
+    long start = System.nanoTime();
+    Sink slow = Sink.lines(line -> Await.elapse(AMPLE.plus(SHORT).minus(Await.since(start))));
     assertThat(way.finish(shell("echo a; sleep 0.05").stdout(slow).timeout(AMPLE)).exitCode())
         .isZero();
   }

@@ -50,7 +50,6 @@ final class SafeExec implements Library {
   }
 
   @Override
-  @SuppressWarnings("FutureReturnValueIgnored") // The caller ends the child by its pid.
   public void start(List<String> argv) {
     var unused = command(Job.of(argv)).runAsync();
   }
@@ -106,22 +105,18 @@ final class SafeExec implements Library {
   }
 
   private static Command command(Job job) {
-    Command command = stage(job.stages().get(0));
-    for (var variable : job.environment().entrySet()) {
-      command = command.env(variable.getKey(), variable.getValue());
+    Command command = Command.of(job.stages().get(0));
+    if (!job.environment().isEmpty()) {
+      command = command.env(job.environment());
     }
     if (!(job.input() instanceof Input.None)) {
       command = command.stdin(source(job.input()));
     }
     for (List<String> argv : job.stages().subList(1, job.stages().size())) {
-      command = command.pipeTo(stage(argv));
+      command = command.pipeTo(Command.of(argv));
     }
     Duration timeout = job.timeout();
     return timeout == null ? command : command.timeout(timeout);
-  }
-
-  private static Command stage(List<String> argv) {
-    return Command.of(argv.get(0), argv.subList(1, argv.size()));
   }
 
   private static Source source(Input input) {

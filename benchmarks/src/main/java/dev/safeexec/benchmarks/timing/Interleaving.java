@@ -20,22 +20,31 @@ public final class Interleaving {
 
   /**
    * Returns each sampler's median, or NaN for one that answers NaN. Every round has a new order.
-   * The first round, and the first third of the others, only warm up.
+   * The first round, and the first third of the others, only warm up. A very slow sampler sits out
+   * some rounds, so that it cannot use up the others' time.
    */
   public static <K> Map<K, Double> medians(Map<K, Callable<Double>> samplers, double seconds)
       throws Exception {
     long end = System.nanoTime() + (long) (seconds * 1e9);
     var samples = new HashMap<K, List<Double>>();
+    var spent = new HashMap<K, Long>();
     var order = new ArrayList<>(samplers.entrySet());
     var random = new Random(1);
     for (int round = 0;
         round <= LEAST_ROUNDS || (System.nanoTime() < end && !order.isEmpty());
         round++) {
       Collections.shuffle(order, random);
+      double allowance = spent.isEmpty() ? 0 : 2 * Quantiles.median().compute(spent.values());
       for (var sampler : List.copyOf(order)) {
+        if (round > LEAST_ROUNDS && spent.getOrDefault(sampler.getKey(), 0L) > allowance) {
+          continue;
+        }
+        long start = System.nanoTime();
         double sample = sampler.getValue().call();
+        spent.merge(sampler.getKey(), System.nanoTime() - start, Long::sum);
         if (Double.isNaN(sample)) {
           order.remove(sampler);
+          spent.remove(sampler.getKey());
           samples.remove(sampler.getKey());
         } else if (round > 0) {
           samples.computeIfAbsent(sampler.getKey(), key -> new ArrayList<>()).add(sample);

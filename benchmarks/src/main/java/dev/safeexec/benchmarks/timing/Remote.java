@@ -8,20 +8,22 @@ import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Writer;
+import java.util.List;
 
 /** The near end of a {@link Worker}. */
 final class Remote implements Closeable {
+  /** The first touch of a page of the heap costs more than any of the libraries does. */
+  private static final List<String> HEAP = List.of("-Xms384m", "-Xmn192m", "-XX:+AlwaysPreTouch");
+
   private final Contestant contestant;
   private final Process process;
   private final BufferedReader answers;
 
   Remote(Contestant contestant, Options options) throws IOException {
     this.contestant = contestant;
-    process =
-        new ProcessBuilder(
-                options.java(Worker.class, contestant.id(), options.scratch().toString()))
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-            .start();
+    List<String> argv = options.java(Worker.class, contestant.id(), options.scratch().toString());
+    argv.addAll(1, HEAP);
+    process = new ProcessBuilder(argv).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
     answers = process.errorReader(UTF_8);
   }
 
