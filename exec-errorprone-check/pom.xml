@@ -21,7 +21,6 @@
     <maven.compiler.target>17</maven.compiler.target>
     <!-- The Error Prone that the tests load the checks into. -->
     <errorprone.host.version>${errorprone.version}</errorprone.host.version>
-    <skipTests>false</skipTests>
   </properties>
 
   <dependencies>
@@ -226,8 +225,6 @@
           <cloneProjectsTo>${project.build.directory}/it</cloneProjectsTo>
           <postBuildHookScript>verify</postBuildHookScript>
           <streamLogsOnFailures>true</streamLogsOnFailures>
-          <skipInstallation>${skipTests}</skipInstallation>
-          <skipInvocation>${skipTests}</skipInvocation>
         </configuration>
         <executions>
           <execution>
@@ -243,6 +240,17 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>skip-invoker-with-tests</id>
+      <activation>
+        <property>
+          <name>skipTests</name>
+        </property>
+      </activation>
+      <properties>
+        <invoker.skip>${skipTests}</invoker.skip>
+      </properties>
+    </profile>
     <profile>
       <!-- The checks are compiled against the last Error Prone for JDK 17, and must load in the newest. -->
       <id>newest-errorprone</id>

@@ -98,7 +98,7 @@ public final class LintTable {
     }
   }
 
-  /** The median time in the checks, in a warm JVM, for a method of so many statements. */
+  /** The least time in the checks, so one with no garbage collection in it, in a warm JVM. */
   private static double generated(Path cache, Shape shape, int size) throws IOException {
     Path directory = cache.resolve("generated");
     Files.writeString(
@@ -120,10 +120,10 @@ public final class LintTable {
                     .mapToObj(shape.statement()::formatted)
                     .collect(Collectors.joining("\n"))));
     List<Timing> timings = new ArrayList<>();
-    for (int round = 0; round < 7; round++) {
+    for (int round = 0; round < 9; round++) {
       timings.add(compile(directory, "-XepDisableAllChecks -Xep:ShellInjection"));
     }
-    return median(timings, Comparator.comparing(Timing::checks)).checks();
+    return timings.stream().mapToDouble(Timing::checks).min().orElseThrow();
   }
 
   private static Timing compile(Path directory, String flags) throws IOException {

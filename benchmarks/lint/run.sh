@@ -20,7 +20,7 @@ fetch() {
 }
 
 fetch "com.google.errorprone:error_prone_core:${ERRORPRONE_VERSION:-2.42.0}"
-plugin=("$root"/exec-errorprone-check/target/exec-errorprone-check-*.jar)
+plugin=("$root"/exec-errorprone-check/target/exec-errorprone-check-*[0-9T].jar)
 [ -f "${plugin[0]}" ] || { echo "Build the plugin first: mvn -pl exec-errorprone-check -am -DskipTests package" >&2; exit 1; }
 mapfile -t access < <(grep '^--add' "$root/.mvn/jvm.config")
 table=("$java" "${access[@]}" -cp "$directory/lib/*:${plugin[0]}")

@@ -21,6 +21,7 @@ class Syntax17<T extends CharSequence & Comparable<T>> {
     record Local(String script) {}
     enum Kind { A }
     interface Hook { String get(); }
+    Object literals = List.of(byte[].class, void.class, grid.length, grid.clone());
     other.new Inner("a") {};
     Runnable both = (Runnable & java.io.Serializable) () -> {};
     IntFunction<int[]> make = int[]::new;

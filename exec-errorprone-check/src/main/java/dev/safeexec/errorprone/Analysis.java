@@ -16,6 +16,7 @@ final class Analysis {
   final Wrappers wrappers;
   final Types types;
   final JavacTrees trees;
+  final Map<MethodSymbol, Clues.Clue> clues = new HashMap<>();
 
   private final Sinks sinks = new Sinks();
   private final Map<MethodSymbol, Optional<Sinks.Match>> matches = new HashMap<>();
@@ -41,8 +42,9 @@ final class Analysis {
   Findings findings(CompilationUnitTree tree) {
     if (tree != latest) {
       latest = tree;
-      Unit unit = new Unit(tree, this::takesCommand);
-      findings = unit.isRelevant() ? analyse(unit) : new Findings();
+      Clues found = new Clues(this);
+      Unit unit = new Unit(tree, found);
+      findings = found.suggestCommands() ? analyse(unit) : new Findings();
     }
     return findings;
   }
@@ -62,9 +64,5 @@ final class Analysis {
     return matches
         .computeIfAbsent(method, unused -> Optional.ofNullable(sinks.find(method, kinds)))
         .orElse(null);
-  }
-
-  private boolean takesCommand(MethodSymbol method) {
-    return sink(method) != null || !wrappers.parameters(method).isEmpty();
   }
 }

@@ -73,11 +73,6 @@ record Program(String name, Map<String, Option> options, Map<String, String> tra
     return traits.containsKey(trait);
   }
 
-  /** Whether some argument of this program, or of its subcommands, can break a rule. */
-  boolean isDangerous() {
-    return !has("harmless") && operands() != Operands.COMMAND;
-  }
-
   int skipped() {
     return Integer.parseInt(traits.getOrDefault("skip", "0"));
   }

@@ -6,6 +6,7 @@ import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.VariableTree;
 import com.sun.tools.javac.code.Symbol;
+import com.sun.tools.javac.code.Symbol.ClassSymbol;
 import com.sun.tools.javac.code.Symbol.MethodSymbol;
 import com.sun.tools.javac.code.Symbol.VarSymbol;
 import com.sun.tools.javac.tree.JCTree;
@@ -16,13 +17,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import javax.lang.model.element.Name;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What one pass over a compilation unit finds: its declarations, and whether it may run anything.
- */
+/** What one pass over a compilation unit finds: its declarations, and what it uses. */
 final class Unit extends com.sun.tools.javac.tree.TreeScanner {
   final List<ClassTree> classes = new ArrayList<>();
   final Map<Symbol, MethodTree> methods = new LinkedHashMap<>();
@@ -32,17 +30,12 @@ final class Unit extends com.sun.tools.javac.tree.TreeScanner {
 
   private final Map<Symbol, ClassTree> classOf = new HashMap<>();
   private final Map<Name, List<MethodTree>> byName = new HashMap<>();
-  private final Predicate<MethodSymbol> takesCommand;
-  private boolean relevant;
+  private final Clues clues;
+  private @Nullable Symbol outermost;
 
-  Unit(CompilationUnitTree tree, Predicate<MethodSymbol> takesCommand) {
-    this.takesCommand = takesCommand;
+  Unit(CompilationUnitTree tree, Clues clues) {
+    this.clues = clues;
     tree.getTypeDecls().forEach(declaration -> scan((JCTree) declaration));
-  }
-
-  /** Whether the unit calls a sink or names a program. If not, there is nothing to analyse. */
-  boolean isRelevant() {
-    return relevant;
   }
 
   List<MethodTree> named(Name name) {
@@ -56,6 +49,7 @@ final class Unit extends com.sun.tools.javac.tree.TreeScanner {
   @Override
   public void visitClassDef(JCTree.JCClassDecl tree) {
     classOf.put(tree.sym, tree);
+    outermost = tree.sym.outermostClass();
     if (!tree.sym.isDirectlyOrIndirectlyLocal()) {
       classes.add(tree);
     }
@@ -108,27 +102,18 @@ final class Unit extends com.sun.tools.javac.tree.TreeScanner {
 
   @Override
   public void visitLiteral(JCTree.JCLiteral tree) {
-    mention(tree.value);
+    clues.constant(tree.value);
   }
 
   private void use(@Nullable Symbol symbol) {
     if (symbol instanceof MethodSymbol method) {
-      if (used.add(method.baseSymbol()) && !relevant) {
-        relevant = takesCommand.test(method);
+      if (used.add(method.baseSymbol())) {
+        clues.method(method);
       }
-    } else if (symbol instanceof VarSymbol variable && variable.type != null) {
-      if (variable.isPrivate()) {
-        used.add(variable.baseSymbol());
-      }
-      mention(variable.getConstValue());
-    }
-  }
-
-  private void mention(@Nullable Object constant) {
-    if (!relevant && constant instanceof String text && !text.isEmpty()) {
-      int space = text.indexOf(' ');
-      Program program = Program.find(space < 0 ? text : text.substring(0, space));
-      relevant = program != null && program.isDangerous();
+    } else if (symbol instanceof VarSymbol variable
+        && variable.owner instanceof ClassSymbol
+        && used.add(variable.baseSymbol())) {
+      clues.field(variable, outermost);
     }
   }
 }

@@ -21,7 +21,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(120)
 class FixesTest {
   private static final String PATCH =
-      "-XepPatchChecks:ShellInjection,SplitCommandString -XepPatchLocation:IN_PLACE";
+      Compilation.ERRORS
+          + " -XepPatchChecks:ShellInjection,SplitCommandString -XepPatchLocation:IN_PLACE";
 
   @TempDir Path directory;
 
