@@ -22,13 +22,13 @@ final class Imports {
           java.nio.file java.security java.text java.time java.time.format java.util
           java.util.concurrent java.util.concurrent.atomic java.util.concurrent.locks
           java.util.function java.util.regex java.util.stream java.util.zip
-          com.sun.net.httpserver org.jspecify.annotations com.google.errorprone.annotations
+          org.jspecify.annotations com.google.errorprone.annotations
           org.apache.commons.exec org.zeroturnaround.exec
           org.eclipse.jetty.server org.eclipse.jetty.server.handler org.eclipse.jetty.http
           org.eclipse.jetty.io org.eclipse.jetty.util
           io.netty.bootstrap io.netty.buffer io.netty.channel io.netty.channel.group
           io.netty.channel.nio io.netty.channel.socket io.netty.channel.socket.nio
-          io.netty.handler.codec.http io.netty.util.concurrent
+          io.netty.handler.codec.http io.netty.util.concurrent com.sun.net.httpserver
           """
               .strip()
               .split("\\s+"));

@@ -3,10 +3,12 @@ package dev.safeexec.benchmarks;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.safeexec.benchmarks.allow.AllowlistTable;
+import dev.safeexec.benchmarks.cluster.ClusterTable;
 import dev.safeexec.benchmarks.commons.BridgeTable;
 import dev.safeexec.benchmarks.faults.FaultTable;
 import dev.safeexec.benchmarks.fork.ForkTables;
 import dev.safeexec.benchmarks.fork.HealthTable;
+import dev.safeexec.benchmarks.memory.MemoryTable;
 import dev.safeexec.benchmarks.timing.Chart;
 import dev.safeexec.benchmarks.timing.ColdTable;
 import dev.safeexec.benchmarks.timing.CrowdTable;
@@ -53,6 +55,8 @@ public final class Benchmarks {
           table("faults", "twenty faults, on each library", FaultTable::print),
           new Table("fork", "forks and pools beside Node and Piscina", ForkTables::main),
           new Table("health", "a server's health checks while it hashes", HealthTable::main),
+          new Table("memory", "the codec, shared memory and a transfer of 1 GB", MemoryTable::main),
+          new Table("cluster", "reloads, crashes and throughput beside PM2", ClusterTable::main),
           new Table("bridge", "SafeExecutor beside DefaultExecutor", BridgeTable::main),
           new Table("allowlist", "validators and policies", AllowlistTable::main));
 

@@ -13,6 +13,9 @@ import java.util.stream.Stream;
 
 /** The C program that shows what the kernel alone charges for a work. */
 final class Floor {
+  /** The size of a pipe that carries more than this. */
+  private static final int BUSY_PIPE = 256 * 1024;
+
   private final Inputs inputs;
   private final Path program;
 
@@ -33,7 +36,8 @@ final class Floor {
 
   /** Returns the nanoseconds that one operation takes, or NaN if the program cannot do it. */
   double time(Work work, long sliceNanos) throws IOException {
-    Job job = work.plan().plan(inputs).job();
+    Work.Plan plan = work.plan().plan(inputs);
+    Job job = plan.job();
     boolean reads =
         switch (job.output()) {
           case CAPTURE,
@@ -63,7 +67,7 @@ final class Floor {
             work.threads(),
             work.descriptors(),
             job.bufferSize(),
-            work.bytes() > 0 ? 262_144 : 0)
+            plan.expected() > BUSY_PIPE ? BUSY_PIPE : 0)
         .forEach(word -> argv.add(word.toString()));
     argv.addAll(job.argv());
     Process process =
