@@ -78,19 +78,14 @@ final class Checks {
 
   /** Returns the end of a sentence about why the OS cannot carry the text, or null if it can. */
   private static @Nullable String flaw(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (c == 0) {
-        return " has a NUL character at index " + i + ", which would cut it short.";
-      }
-      if (Character.isSurrogate(c)) {
-        if (!Character.isSupplementaryCodePoint(text.codePointAt(i))) {
-          return " has an unpaired surrogate at index " + i + ", which has no encoding.";
-        }
-        i++;
-      }
+    int nul = text.indexOf(0);
+    if (nul >= 0) {
+      return " has a NUL character at index " + nul + ", which would cut it short.";
     }
-    return null;
+    int half = Word.unpairedSurrogate(text);
+    return half < 0
+        ? null
+        : " has an unpaired surrogate at index " + half + ", which has no encoding.";
   }
 
   static Path path(Path path) {

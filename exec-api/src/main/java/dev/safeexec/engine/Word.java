@@ -24,6 +24,20 @@ public final class Word {
     this.bytes = bytes;
   }
 
+  /** Returns the index of the first half of a pair that stands alone, or -1. */
+  public static int unpairedSurrogate(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (Character.isSurrogate(c)) {
+        int pair = Character.isHighSurrogate(c) ? i : i - 1;
+        if (pair < 0 || !Character.isSupplementaryCodePoint(text.codePointAt(pair))) {
+          return i;
+        }
+      }
+    }
+    return -1;
+  }
+
   /** Takes text that is known to have no NUL and no unpaired surrogate. */
   public static Word of(String text) {
     return new Word(text, text.getBytes(UTF_8));

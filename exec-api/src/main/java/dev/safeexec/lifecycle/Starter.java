@@ -1,11 +1,14 @@
 package dev.safeexec.lifecycle;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.safeexec.engine.Engine;
 import dev.safeexec.engine.LaunchException;
 import dev.safeexec.engine.ProcessSpec;
 import dev.safeexec.engine.ReadEnd;
 import dev.safeexec.engine.Spawned;
 import dev.safeexec.engine.Threads;
+import dev.safeexec.engine.Word;
 import dev.safeexec.engine.WriteEnd;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -87,6 +90,10 @@ public final class Starter {
 
   private static @Nullable ByteBuffer preset(Launch launch) throws LaunchException {
     if (launch.stdin instanceof Input.Text text) {
+      // getBytes is several times as fast as an encoder, but replaces what it cannot encode.
+      if (launch.charset.equals(UTF_8) && Word.unpairedSurrogate(text.text()) < 0) {
+        return ByteBuffer.wrap(text.text().getBytes(UTF_8));
+      }
       try {
         return launch.charset.newEncoder().encode(CharBuffer.wrap(text.text().toCharArray()));
       } catch (CharacterCodingException e) {

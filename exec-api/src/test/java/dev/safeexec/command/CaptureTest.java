@@ -197,7 +197,11 @@ class CaptureTest {
     assertThrows(
         IllegalArgumentException.class,
         () -> CAT.charset(ISO_8859_1).stdin(Source.text("я")).run());
-    assertThrows(IllegalArgumentException.class, () -> CAT.stdin(Source.text("\uD800")).run());
+    for (String half :
+        List.of("\uD800", "\uDC00", "a\uDC00", "\uD800\uD800\uDC00", "\uD800\uDC00\uDC00")) {
+      assertThrows(IllegalArgumentException.class, () -> CAT.stdin(Source.text(half)).run());
+    }
+    assertThat(echo("?\uD800\uDC00?").text()).isEqualTo("?\uD800\uDC00?");
   }
 
   private static Captured echo(String text) {

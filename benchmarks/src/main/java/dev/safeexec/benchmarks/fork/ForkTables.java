@@ -92,9 +92,6 @@ public final class ForkTables {
           "%nIdle for %d s, a fork, a pool of 2 and their parent use %d ms of CPU in all.",
           IDLE.toSeconds(), Workloads.idleCpu(IDLE).toMillis());
     }
-    if (chosen.contains("health")) {
-      HealthTable.main(args);
-    }
   }
 
   private static double firstReply() throws Exception {

@@ -30,6 +30,7 @@ final class LinuxProcess extends Descriptor implements Spawned {
   private final boolean ownSession;
   private final @Nullable Pipe[] pipes;
   private @Nullable Lifeline lifeline;
+  private boolean outputEnlarged;
 
   LinuxProcess(
       int pid, int pidfd, boolean ownSession, @Nullable Pipe[] pipes, @Nullable Lifeline lifeline) {
@@ -39,6 +40,11 @@ final class LinuxProcess extends Descriptor implements Spawned {
     this.pipes = pipes;
     this.lifeline = lifeline;
     SessionTree.CHILDREN.add(pid);
+  }
+
+  /** Enlarges the pipe to the next stage, so that the two switch less often. */
+  void enlargeOutput(int pipe) {
+    outputEnlarged = PipeBudget.enlargeUnseen(pipe);
   }
 
   @Override
@@ -99,10 +105,18 @@ final class LinuxProcess extends Descriptor implements Spawned {
 
   @Override
   public void release() {
+    letGo();
+    reap(pid, WNOHANG);
+  }
+
+  private void letGo() {
     spareLeftovers();
     closeDescriptor();
     SessionTree.CHILDREN.remove(pid);
-    reap(pid, WNOHANG);
+    if (outputEnlarged) {
+      outputEnlarged = false;
+      PipeBudget.giveBack();
+    }
   }
 
   /** Undoes a launch that cannot go on. */
@@ -113,9 +127,7 @@ final class LinuxProcess extends Descriptor implements Spawned {
     if (Syscall.KILL.call(pid, SIGKILL) == 0) {
       reap(pid, 0);
     }
-    spareLeftovers();
-    closeDescriptor();
-    SessionTree.CHILDREN.remove(pid);
+    letGo();
     for (Pipe pipe : pipes) {
       if (pipe != null) {
         pipe.close();

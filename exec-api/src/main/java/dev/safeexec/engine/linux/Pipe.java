@@ -4,17 +4,11 @@ import dev.safeexec.engine.Errno;
 import dev.safeexec.engine.ReadEnd;
 import dev.safeexec.engine.WriteEnd;
 import java.io.IOException;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** Our non-blocking end of a pipe, in either direction. */
 final class Pipe extends Descriptor implements ReadEnd, WriteEnd {
-  private static final int F_SETPIPE_SZ = 1031;
+
   private static final int DEFAULT_CAPACITY = 64 * 1024;
-
-  /** Past a per-user budget, every new pipe of that user is tiny. We take an eighth of it. */
-  private static final int MOST_ENLARGED = 32;
-
-  private static final AtomicInteger enlargedPipes = new AtomicInteger();
 
   private long moved;
   private boolean enlarged;
@@ -60,10 +54,8 @@ final class Pipe extends Descriptor implements ReadEnd, WriteEnd {
   private int count(long result, String call) throws IOException {
     int count = Errno.check(result, call);
     moved += count;
-    if (!enlarged && moved >= DEFAULT_CAPACITY && enlargedPipes.get() < MOST_ENLARGED) {
-      enlarged = true;
-      enlargedPipes.incrementAndGet();
-      Syscall.FCNTL.call(fd, F_SETPIPE_SZ, CHUNK);
+    if (!enlarged && moved >= DEFAULT_CAPACITY) {
+      enlarged = PipeBudget.enlargeBusy(fd);
     }
     return count;
   }
@@ -72,7 +64,7 @@ final class Pipe extends Descriptor implements ReadEnd, WriteEnd {
   public void close() {
     if (enlarged) {
       enlarged = false;
-      enlargedPipes.decrementAndGet();
+      PipeBudget.giveBack();
     }
     closeDescriptor();
   }

@@ -65,7 +65,11 @@ final class Plumbing implements AutoCloseable {
             new Pipe(ours[stream], stream == 0 ? Descriptor.WRITABLE : Descriptor.READABLE);
       }
     }
-    return new LinuxProcess(pid, (int) pidfd, spec.ownSession(), pipes, lifeline);
+    LinuxProcess process = new LinuxProcess(pid, (int) pidfd, spec.ownSession(), pipes, lifeline);
+    if (spec.streams().get(1) == Redirect.Simple.STAGE) {
+      process.enlargeOutput(upstream);
+    }
+    return process;
   }
 
   /** Returns the child's descriptor for a stream, or -1 to inherit it, and notes our end. */
