@@ -6,7 +6,7 @@ const path = require('node:path');
 const Piscina = require('piscina');
 
 const ROUNDS = 5;
-const ROUND_MS = 200;
+const ROUND_MS = 600;
 const IN_FLIGHT = 256;
 
 const order = (id) => ({ id, item: 'a bag of coffee', price: 12.5 });

@@ -12,6 +12,7 @@ import dev.safeexec.fork.launch.Program;
 import dev.safeexec.fork.link.Delivery;
 import dev.safeexec.fork.link.Frame;
 import dev.safeexec.fork.link.Thrown;
+import dev.safeexec.fork.link.Waiter;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -139,6 +140,18 @@ final class Job<O extends @Nullable Object> extends CompletableFuture<O> {
     result = value;
     failure = thrown;
     return true;
+  }
+
+  /** Spares a caller a sleep, and a lane the waking of it, while answers come that quickly. */
+  void spinIfSoonDone() {
+    if (tally.brisk() && !Threads.onVirtualThread()) {
+      new Waiter() {
+        @Override
+        protected boolean due() {
+          return isDone();
+        }
+      }.spin();
+    }
   }
 
   /** Completes the future, which runs the caller's callbacks. */

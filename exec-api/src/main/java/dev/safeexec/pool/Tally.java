@@ -7,6 +7,8 @@ import java.util.concurrent.atomic.LongAdder;
 
 /** A pool's running totals. Thread-safe. */
 final class Tally {
+  private static final long BRISK_NANOS = 150_000;
+
   final LongAdder completed = new LongAdder();
   final LongAdder failed = new LongAdder();
   final LongAdder timedOut = new LongAdder();
@@ -17,10 +19,21 @@ final class Tally {
   private final LongAdder runNanos = new LongAdder();
   private final LongAdder answered = new LongAdder();
 
+  private volatile boolean brisk;
+
   void answered(long waited, long ran) {
     waitNanos.add((double) waited);
     runNanos.add(ran);
     answered.increment();
+    boolean quick = waited + ran < BRISK_NANOS;
+    if (brisk != quick) {
+      brisk = quick;
+    }
+  }
+
+  /** Whether the latest answer came within a few thread wake-ups of its submission. */
+  boolean brisk() {
+    return brisk;
   }
 
   PoolStats snapshot(List<Long> workers, int busy, int queued, int restarts) {

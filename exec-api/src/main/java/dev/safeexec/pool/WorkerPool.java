@@ -158,6 +158,8 @@ public final class WorkerPool<I extends @Nullable Object, O extends @Nullable Ob
     Lane lane = enqueue(job, true);
     if (lane != null) {
       lane.borrow(job);
+    } else {
+      job.spinIfSoonDone();
     }
     try {
       if (job.isCancelled() && Thread.interrupted()) {

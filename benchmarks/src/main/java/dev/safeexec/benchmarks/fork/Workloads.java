@@ -22,7 +22,7 @@ final class Workloads {
 
   private static final int WARM_UP_ROUNDS = 3;
   private static final int ROUNDS = 5;
-  private static final long ROUND_NANOS = 200_000_000;
+  private static final long ROUND_NANOS = 600_000_000;
   private static final int LARGE_BYTES = 100_000_000;
 
   record Order(int id, String item, double price) {}
