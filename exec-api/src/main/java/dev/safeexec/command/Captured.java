@@ -7,7 +7,6 @@ import dev.safeexec.lifecycle.Launch;
 import dev.safeexec.lifecycle.Splitter;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 
@@ -33,7 +32,7 @@ public final class Captured {
    * @throws IllegalStateException if the bytes are malformed in the command's charset
    */
   public String text() {
-    byte[] bytes = whole();
+    byte[] bytes = whole().array();
     try {
       return Splitter.decodeStrictly(bytes, 0, kept.size(), launch.charset);
     } catch (CharacterCodingException e) {
@@ -53,12 +52,12 @@ public final class Captured {
 
   /** Returns a copy of the bytes. */
   public byte[] bytes() {
-    return Arrays.copyOf(whole(), kept.size());
+    return whole().copy();
   }
 
   /** Returns the lines, split and decoded as by {@link Output#lines}. */
   public List<String> lines() {
-    byte[] bytes = whole();
+    byte[] bytes = whole().array();
     Splitter splitter = new Splitter(launch.charset, Integer.MAX_VALUE - (1 << 20));
     splitter.splitAt(Splitter.LINES);
     List<String> lines = new ArrayList<>();
@@ -105,7 +104,7 @@ public final class Captured {
     return kept.ended() && !kept.dropped();
   }
 
-  private byte[] whole() {
+  private Kept whole() {
     if (kept.total() < 0) {
       throw new IllegalStateException(
           describe()
@@ -121,7 +120,7 @@ public final class Captured {
               + describe()
               + " were kept. Use tail(), or capture it with a larger maxBuffer.");
     }
-    return kept.array();
+    return kept;
   }
 
   private String describe() {

@@ -1,28 +1,44 @@
 package dev.safeexec.lifecycle;
 
+import java.util.List;
+
 /** What the JVM kept of an output stream. */
 public final class Kept {
   /** A stream that had no bytes. */
-  public static final Kept EMPTY = new Kept(new byte[0], 0, 0, true);
+  public static final Kept EMPTY = new Kept(List.of(), 0, 0, true);
 
   /** A stream that never passed through the JVM. */
-  public static final Kept ELSEWHERE = new Kept(new byte[0], 0, -1, true);
+  public static final Kept ELSEWHERE = new Kept(List.of(), 0, -1, true);
 
-  private final byte[] array;
+  /** The bytes in order. The last array may be longer than what it holds. */
+  private final List<byte[]> pieces;
+
   private final int size;
   private final long total;
   private final boolean ended;
 
-  Kept(byte[] array, int size, long total, boolean ended) {
-    this.array = array;
+  Kept(List<byte[]> pieces, int size, long total, boolean ended) {
+    this.pieces = pieces;
     this.size = size;
     this.total = total;
     this.ended = ended;
   }
 
-  /** Returns the array that begins with the kept bytes. Nobody may change it. */
+  /** Returns an array that begins with the kept bytes. Nobody may change it. */
   public byte[] array() {
-    return array;
+    return pieces.size() == 1 ? pieces.get(0) : copy();
+  }
+
+  /** Returns the kept bytes in a new array. */
+  public byte[] copy() {
+    byte[] bytes = new byte[size];
+    int at = 0;
+    for (byte[] piece : pieces) {
+      int count = Math.min(piece.length, size - at);
+      System.arraycopy(piece, 0, bytes, at, count);
+      at += count;
+    }
+    return bytes;
   }
 
   /** Returns how many bytes were kept. */

@@ -4,6 +4,7 @@ import dev.safeexec.engine.Pollable;
 import dev.safeexec.engine.ReadEnd;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A child's stdout or stderr: reads the pipe, and keeps what the result needs. */
@@ -31,9 +32,11 @@ final class Outlet extends Port implements ReadEnd.Receiver {
   /** Present if somebody reads the stream live. Set before the run begins. */
   @Nullable Backlog backlog;
 
-  private final Keep keep;
-  private final int keepLimit;
-  private final ByteQueue kept;
+  private final int tailLimit;
+  private final ByteQueue tail;
+
+  /** Present while everything is kept, in place of the tail. */
+  private @Nullable Pieces all;
 
   private @Nullable ReadEnd pipe;
   private long total;
@@ -49,10 +52,11 @@ final class Outlet extends Port implements ReadEnd.Receiver {
     this.name = name;
     this.pipe = pipe;
     this.launch = launch;
-    this.keep = keep;
+
     limit = launch.bufferLimit();
-    keepLimit = keep == Keep.EXCERPT ? Math.min(limit, EXCERPT_SIZE) : limit;
-    kept = new ByteQueue(keepLimit);
+    tailLimit = keep == Keep.TAIL ? limit : Math.min(limit, EXCERPT_SIZE);
+    tail = new ByteQueue(tailLimit);
+    all = keep == Keep.ALL ? new Pieces(limit) : null;
   }
 
   boolean ended() {
@@ -99,7 +103,11 @@ final class Outlet extends Port implements ReadEnd.Receiver {
 
   @Override
   void failed(Throwable cause) {
-    kept.keepLast(EXCERPT_SIZE);
+    if (all != null) {
+      all.moveTailTo(tail, tailLimit);
+      all = null;
+    }
+    tail.keepLast(EXCERPT_SIZE);
     run.abort(Failure.io(stage, "reading its " + name, cause));
     close();
   }
@@ -112,8 +120,8 @@ final class Outlet extends Port implements ReadEnd.Receiver {
     boolean wasWithinLimit = total <= limit;
     total += bytes.remaining();
     run.deadlines.sawOutput(run.now());
-    if (keep == Keep.ALL) {
-      kept.add(bytes, bytes.position(), Math.min(bytes.remaining(), limit - kept.size()));
+    if (all != null) {
+      all.add(bytes);
       if (total > limit && wasWithinLimit) {
         run.abort(
             new Failure(
@@ -127,7 +135,7 @@ final class Outlet extends Port implements ReadEnd.Receiver {
                 null));
       }
     } else {
-      kept.addKeepingLast(bytes, keepLimit);
+      tail.addKeepingLast(bytes, tailLimit);
     }
     if (backlog != null) {
       backlog.add(bytes);
@@ -158,13 +166,18 @@ final class Outlet extends Port implements ReadEnd.Receiver {
 
   /** Returns what there is for a result, and lets go of it if that is the final one. */
   Kept kept(boolean last) {
-    ByteQueue unread = backlog == null ? null : backlog.unclaimedBytes();
-    if (unread != null && unread.size() > kept.size()) {
-      byte[] bytes = unread.last(limit);
-      return new Kept(bytes, bytes.length, total, reachedEnd);
+    if (all != null) {
+      Kept kept = all.kept(total, reachedEnd);
+      all = last ? null : all;
+      return kept;
     }
-    int size = kept.size();
-    return new Kept(last ? kept.takeAll() : kept.last(size), size, total, reachedEnd);
+    ByteQueue unread = backlog == null ? null : backlog.unclaimedBytes();
+    if (unread != null && unread.size() > tail.size()) {
+      byte[] bytes = unread.last(limit);
+      return new Kept(List.of(bytes), bytes.length, total, reachedEnd);
+    }
+    int size = tail.size();
+    return new Kept(List.of(last ? tail.takeAll() : tail.last(size)), size, total, reachedEnd);
   }
 
   Failure tooLong(String unit) {

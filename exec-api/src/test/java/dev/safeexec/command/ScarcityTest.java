@@ -61,6 +61,24 @@ class ScarcityTest {
   }
 
   @Test
+  void aCaptureThatOutgrowsTheHeapFailsAndKeepsItsTail() throws Exception {
+    assertThat(Jvm.of(Greedy.class).options("-Xmx64m").run())
+        .containsExactly("OutOfMemoryError 4096", "hi");
+  }
+
+  static final class Greedy {
+    public static void main(String[] args) {
+      try {
+        Command.of("yes").maxBuffer(1 << 30).run();
+      } catch (ExecIoException e) {
+        System.out.println(
+            e.getCause().getClass().getSimpleName() + " " + e.result().stdout().tail().length());
+      }
+      System.out.println(Exec.file("echo", "hi").stdout().trimmed());
+    }
+  }
+
+  @Test
   void withNoDescriptorsLeftAStartFailsClearlyAndLeaksNothing() throws Exception {
     List<String> output =
         Jvm.of(Starved.class).under("sh", "-c", "ulimit -n 256; exec \"$@\"", "sh").run();

@@ -19,10 +19,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Set {@code -Dsoak.tasks=100000} for the long form. A worker is killed every 500 tasks or so. */
+/**
+ * Set {@code -Dsafeexec.soak.tasks=100000} for the long form. A worker is killed every 500 tasks or
+ * so.
+ */
 @LeakChecked
 class PoolSoakTest {
-  private static final int TASKS = Integer.getInteger("soak.tasks", 6000);
+  private static final int TASKS = Integer.getInteger("safeexec.soak.tasks", 6000);
 
   /** Writes down that it started, where the record survives a kill. */
   static final class Square implements Task<Integer, Long> {
