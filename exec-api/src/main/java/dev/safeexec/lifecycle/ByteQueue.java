@@ -64,9 +64,14 @@ final class ByteQueue {
 
   /** Empties the queue, and returns an array that begins with what it held. */
   byte[] takeAll() {
-    byte[] bytes = head == 0 && size >= ring.length / 2 ? ring : last(size);
+    byte[] bytes = share(size);
     clear();
     return bytes;
+  }
+
+  /** Returns an array that begins with the last {@code limit} bytes, until more are added. */
+  byte[] share(int limit) {
+    return head == 0 && size <= limit && size >= ring.length / 2 ? ring : last(limit);
   }
 
   /** Returns a copy of the last {@code limit} bytes. */

@@ -173,8 +173,8 @@ final class Outlet extends Port implements ReadEnd.Receiver {
     }
     ByteQueue unread = backlog == null ? null : backlog.unclaimedBytes();
     if (unread != null && unread.size() > tail.size()) {
-      byte[] bytes = unread.last(limit);
-      return new Kept(List.of(bytes), bytes.length, total, reachedEnd);
+      byte[] bytes = ended ? unread.share(limit) : unread.last(limit);
+      return new Kept(List.of(bytes), Math.min(unread.size(), limit), total, reachedEnd);
     }
     int size = tail.size();
     return new Kept(List.of(last ? tail.takeAll() : tail.last(size)), size, total, reachedEnd);

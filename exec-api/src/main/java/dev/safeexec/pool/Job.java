@@ -12,7 +12,6 @@ import dev.safeexec.fork.launch.Program;
 import dev.safeexec.fork.link.Delivery;
 import dev.safeexec.fork.link.Frame;
 import dev.safeexec.fork.link.Thrown;
-import dev.safeexec.fork.link.Waiter;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -143,14 +142,12 @@ final class Job<O extends @Nullable Object> extends CompletableFuture<O> {
   }
 
   /** Spares a caller a sleep, and a lane the waking of it, while answers come that quickly. */
+  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
   void spinIfSoonDone() {
     if (tally.brisk() && !Threads.onVirtualThread()) {
-      new Waiter() {
-        @Override
-        protected boolean due() {
-          return isDone();
-        }
-      }.spin();
+      while (!isDone() && System.nanoTime() - submittedAt < Tally.BRISK_NANOS) {
+        Thread.yield();
+      }
     }
   }
 

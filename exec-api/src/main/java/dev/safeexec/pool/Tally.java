@@ -7,7 +7,7 @@ import java.util.concurrent.atomic.LongAdder;
 
 /** A pool's running totals. Thread-safe. */
 final class Tally {
-  private static final long BRISK_NANOS = 150_000;
+  static final long BRISK_NANOS = 150_000;
 
   final LongAdder completed = new LongAdder();
   final LongAdder failed = new LongAdder();
