@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.safeexec.engine.Errno;
 import dev.safeexec.engine.LaunchException;
 import dev.safeexec.engine.Word;
-import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -52,7 +51,7 @@ final class ProgramFile {
   }
 
   private static byte @Nullable [] header(Path program) {
-    try (InputStream in = new FileInputStream(program.toFile())) {
+    try (InputStream in = Files.newInputStream(program)) {
       return in.readNBytes(HEADER_SIZE);
     } catch (IOException unreadable) {
       return null;

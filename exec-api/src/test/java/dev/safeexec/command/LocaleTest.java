@@ -5,6 +5,7 @@ import static dev.safeexec.command.Fixtures.onLinuxEngine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.safeexec.Exec;
 import dev.safeexec.testing.Jvm;
 import dev.safeexec.testing.LeakChecked;
 import dev.safeexec.validate.ArgumentRejectedException;
@@ -14,6 +15,8 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -49,6 +52,28 @@ class LocaleTest {
     }
     assertThat(output.subList(3, output.size()))
         .containsExactly("61ffc3a9", "61ffc3a9", "61ffc3a9", hex("dashed\n"), UTF_8_BYTES, "true");
+  }
+
+  @Test
+  @Tag("one-engine")
+  void aMissingInterpreterIsNamedWhenTheLocaleCannotSpellTheScript(@TempDir Path dir)
+      throws Exception {
+    shell("f=$(printf '\\303\\251'); echo '#!/no/such/shell' >\"$f\"; chmod +x \"$f\"")
+        .directory(dir)
+        .run();
+    Jvm jvm = Jvm.of(Starts.class).with(builder -> builder.environment().put("LC_ALL", "C"));
+    assertThat(String.join("\n", jvm.run(dir.toString())))
+        .contains("its interpreter /no/such/shell was not found");
+  }
+
+  static final class Starts {
+    public static void main(String[] args) {
+      try {
+        Exec.file(args[0] + "/é");
+      } catch (StartException e) {
+        System.out.println(e.getMessage());
+      }
+    }
   }
 
   private static String hex(String text) {
