@@ -24,7 +24,7 @@ public final class Word {
     this.bytes = bytes;
   }
 
-  /** Returns the index of the first half of a pair that stands alone, or -1. */
+  /** Returns the index of the first surrogate that has no partner, or -1. */
   public static int unpairedSurrogate(String text) {
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);

@@ -52,7 +52,6 @@ final class Outlet extends Port implements ReadEnd.Receiver {
     this.name = name;
     this.pipe = pipe;
     this.launch = launch;
-
     limit = launch.bufferLimit();
     tailLimit = keep == Keep.TAIL ? limit : Math.min(limit, EXCERPT_SIZE);
     tail = new ByteQueue(tailLimit);
@@ -104,7 +103,7 @@ final class Outlet extends Port implements ReadEnd.Receiver {
   @Override
   void failed(Throwable cause) {
     if (all != null) {
-      all.moveTailTo(tail, tailLimit);
+      all.copyTailTo(tail, tailLimit);
       all = null;
     }
     tail.keepLast(EXCERPT_SIZE);

@@ -43,15 +43,12 @@ final class Pieces {
     return new Kept(List.copyOf(arrays), size, total, ended);
   }
 
-  /** Moves the last bytes to a queue, and lets go of the rest. */
-  void moveTailTo(ByteQueue queue, int most) {
+  /** Copies the last bytes to a queue. */
+  void copyTailTo(ByteQueue queue, int most) {
     for (int i = 0; i < arrays.size(); i++) {
       byte[] array = arrays.get(i);
       int length = array.length - (i == arrays.size() - 1 ? room : 0);
       queue.addKeepingLast(ByteBuffer.wrap(array, 0, length), most);
     }
-    arrays.clear();
-    size = 0;
-    room = 0;
   }
 }

@@ -7,7 +7,6 @@ import java.io.IOException;
 
 /** Our non-blocking end of a pipe, in either direction. */
 final class Pipe extends Descriptor implements ReadEnd, WriteEnd {
-
   private static final int DEFAULT_CAPACITY = 64 * 1024;
 
   private long moved;
