@@ -221,11 +221,7 @@ public final class Child implements Closeable {
     return "Child[pid " + pid() + "]";
   }
 
-  private final class Stdin extends OutputStream implements Controls.Holder {
-    @Override
-    public Controls controls() {
-      return controls;
-    }
+  private final class Stdin extends OutputStream {
 
     @Override
     public void write(int b) throws IOException {

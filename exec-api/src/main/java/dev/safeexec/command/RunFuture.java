@@ -1,5 +1,6 @@
 package dev.safeexec.command;
 
+import dev.safeexec.lifecycle.Controls;
 import dev.safeexec.lifecycle.Failure;
 import dev.safeexec.lifecycle.RunFailure;
 import java.util.Objects;
@@ -10,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** The future of a run. Cancelling it stops the run. */
-final class RunFuture extends CompletableFuture<Result> {
+final class RunFuture extends CompletableFuture<Result> implements Controls.Holder {
   private static final Failure CANCELLED =
       Failure.of(Failure.Kind.CANCELLED, "was stopped because its future was cancelled.");
 
@@ -47,6 +48,11 @@ final class RunFuture extends CompletableFuture<Result> {
     } catch (RuntimeException | Error e) {
       completeExceptionally(e);
     }
+  }
+
+  @Override
+  public Controls controls() {
+    return new Controls(execution.run);
   }
 
   @Override

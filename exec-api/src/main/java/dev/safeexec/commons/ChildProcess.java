@@ -8,12 +8,10 @@ import dev.safeexec.command.ExecCancelledException;
 import dev.safeexec.command.ExitException;
 import dev.safeexec.command.Result;
 import dev.safeexec.command.RunException;
-import dev.safeexec.command.Signal;
 import dev.safeexec.lifecycle.Controls;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -50,11 +48,12 @@ final class ChildProcess extends Process {
    */
   ChildProcess(Child child, boolean pumped) {
     this.child = child;
-    controls = ((Controls.Holder) child.stdin()).controls();
+    CompletableFuture<Result> end = child.onExit();
+    controls = ((Controls.Holder) end).controls();
     stdin = new ProcessInput(child.stdin(), this::hasEnded);
     stdout = new ProcessOutput(child, controls, false, pumped);
     stderr = new ProcessOutput(child, controls, true, pumped);
-    var unused = child.onExit().whenComplete(this::end);
+    var unused = end.whenComplete(this::end);
   }
 
   private void end(@Nullable Result result, @Nullable Throwable thrown) {
@@ -132,10 +131,8 @@ final class ChildProcess extends Process {
 
   @Override
   public Process destroyForcibly() {
-    List<ProcessHandle> descendants = descendants().toList();
-    destroy();
-    child.signal(Signal.KILL);
-    descendants.forEach(ProcessHandle::destroyForcibly);
+    destroyed = true;
+    controls.requestKill();
     return this;
   }
 

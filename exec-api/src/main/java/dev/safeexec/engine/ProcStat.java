@@ -10,10 +10,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What Linux's {@code /proc/PID/stat} says of a process.
  *
+ * @param state the kernel's letter, such as R for runnable and S for asleep
  * @param dead whether it is a zombie with no thread left running
+ * @param blocksTerm whether a SIGTERM would stay pending for now
  */
-public record ProcStat(boolean dead, int parent, int group) {
+public record ProcStat(char state, boolean dead, boolean blocksTerm, int parent, int group) {
   private static final int THREADS_FIELD = 17;
+  private static final int BLOCKED_FIELD = 29;
+  private static final int SIGTERM_BIT = 14;
 
   /** Returns null if the process is gone or this system has no such file. */
   public static @Nullable ProcStat read(long pid) {
@@ -29,10 +33,12 @@ public record ProcStat(boolean dead, int parent, int group) {
     if (nameEnd < 0) {
       return null;
     }
-    String[] fields = line.substring(nameEnd + 2).split(" ", THREADS_FIELD + 2);
+    String[] fields = line.substring(nameEnd + 2).split(" ", BLOCKED_FIELD + 2);
     boolean ended = fields[0].equals("Z") || fields[0].equals("X");
     return new ProcStat(
+        fields[0].charAt(0),
         ended && Integer.parseInt(fields[THREADS_FIELD]) <= 1,
+        (Long.parseUnsignedLong(fields[BLOCKED_FIELD]) >> SIGTERM_BIT & 1) != 0,
         Integer.parseInt(fields[1]),
         Integer.parseInt(fields[2]));
   }

@@ -11,9 +11,13 @@ public interface Tree {
    */
   List<Long> scan(long notBefore);
 
-  /** Asks the members last seen to end. */
-  void terminate();
+  /**
+   * Asks the members last seen, and those they have started since, to end.
+   *
+   * @return false if it asked none, and must be called again in a moment
+   */
+  boolean terminate();
 
-  /** Kills the members last seen. */
+  /** Kills the same. */
   void kill();
 }

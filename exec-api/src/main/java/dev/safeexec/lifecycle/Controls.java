@@ -15,9 +15,7 @@ public final class Controls {
   /** Guarded by this. */
   private @Nullable CharsetEncoder encoder;
 
-  /**
-   * A child's stdin, by which the commons-exec bridge reaches what {@code Child} does not offer.
-   */
+  /** A child's {@code onExit()}, by which the library reaches what {@code Child} does not offer. */
   public interface Holder {
     /** Returns the child's controls. */
     Controls controls();
@@ -113,6 +111,11 @@ public final class Controls {
   /** Begins to stop the run, and does not wait. */
   public void requestStop() {
     run.requestStop(Failure.ON_REQUEST);
+  }
+
+  /** Begins to kill the whole tree, with no grace, and does not wait. */
+  public void requestKill() {
+    run.requestKill(Failure.ON_REQUEST);
   }
 
   /** Closes our end of a live stream of a running child, whose next write to it then fails. */

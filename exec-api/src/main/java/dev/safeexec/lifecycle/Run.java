@@ -131,6 +131,19 @@ public final class Run implements Runnable {
     }
   }
 
+  /** As {@link #requestStop}, with SIGKILL at once. */
+  void requestKill(Failure why) {
+    lock.lock();
+    try {
+      requestStop(why);
+      if (stopping != null) {
+        stopping.force();
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
   long now() {
     return System.nanoTime() - startedAt;
   }

@@ -26,9 +26,11 @@ final class Stopping {
   /** Guarded by the run's lock. */
   private boolean exitsNoted;
 
+  private volatile boolean forced;
+
   // Confined to the timer thread.
   private long killAt = NEVER;
-  private boolean asked;
+  private final List<Tree> unasked;
   private long giveUpAt = NEVER;
   private long pause = MILLISECOND;
   private boolean over;
@@ -43,6 +45,7 @@ final class Stopping {
       longest = Math.max(longest, stage.launch.killGrace);
     }
     grace = longest;
+    unasked = new ArrayList<>(trees);
     var unused = stepAfter(0);
   }
 
@@ -52,6 +55,12 @@ final class Stopping {
       exitsNoted = true;
       var unused = stepAfter(0);
     }
+  }
+
+  /** Gives up what is left of the grace. */
+  void force() {
+    forced = true;
+    var unused = stepAfter(0);
   }
 
   private Future<?> stepAfter(long nanos) {
@@ -73,10 +82,11 @@ final class Stopping {
       alive.addAll(tree.scan(due));
     }
     long now = run.now();
-    if (!asked) {
-      asked = true;
-      killAt = Times.after(now, grace);
-      trees.forEach(Tree::terminate);
+    if (forced) {
+      killAt = now;
+    } else if (!unasked.isEmpty()) {
+      unasked.removeIf(Tree::terminate);
+      killAt = unasked.isEmpty() ? Times.after(run.now(), grace) : NEVER;
     }
     over = (exited && alive.isEmpty()) || now >= giveUpAt;
     // Also at the end, for a member of the group that the scan could not see.

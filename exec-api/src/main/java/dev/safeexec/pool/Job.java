@@ -1,6 +1,5 @@
 package dev.safeexec.pool;
 
-import dev.safeexec.command.Signal;
 import dev.safeexec.engine.Threads;
 import dev.safeexec.fork.ForkTimeoutException;
 import dev.safeexec.fork.codec.Encoder;
@@ -80,7 +79,7 @@ final class Job<O extends @Nullable Object> extends CompletableFuture<O> {
   Delivery sendTo(ForkedJvm worker, long nanos) throws InterruptedException {
     if (parcel != null) {
       // Only the death of a frozen worker ends the wait for its receipt.
-      Future<?> alarm = Threads.schedule(() -> worker.child().signal(Signal.KILL), nanos);
+      Future<?> alarm = Threads.schedule(worker::kill, nanos);
       try {
         if (!worker.endpoint().deliver(parcel)) {
           return Delivery.CLOSED;

@@ -9,12 +9,16 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.safeexec.Exec;
+import dev.safeexec.fork.Frozen;
 import dev.safeexec.testing.Await;
 import dev.safeexec.testing.LeakChecked;
+import dev.safeexec.testing.Needs;
 import dev.safeexec.testing.Processes;
 import dev.safeexec.testing.Sleepers;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -135,9 +139,9 @@ class TreeTest {
     sleepers.assertGone();
   }
 
-  @LinuxEngineOnly
   @Test
   void aTreeThatKeepsForkingIsEnded(Sleepers sleepers) {
+    Needs.program("kill");
     Command command =
         shell(
             "trap '' TERM; echo up; for i in $(seq 300); do sleep $1 & done; wait",
@@ -146,14 +150,27 @@ class TreeTest {
     sleepers.assertGone();
   }
 
-  @LinuxEngineOnly
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aStopThatRacesAForkLeavesNoOrphan(boolean interactive, Sleepers sleepers) {
+    Needs.program("kill");
+    Command command = shell("sleep 0.001; sleep $1", sleepers.seconds()).killGrace(ofMillis(50));
+    command = interactive ? command.interactive().stdin(Source.text("")) : command;
+    command = command.stdout(Sink.discard()).stderr(Sink.discard());
+    var random = new Random(1);
+    for (int i = 0; i < 60; i++) {
+      Child child = command.spawn();
+      LockSupport.parkNanos(random.nextInt(3_000_000));
+      child.stop();
+    }
+    sleepers.assertGone();
+  }
+
   @Test
   void aSuspendedChildIsWokenToHearSigterm(Sleepers sleepers) {
     Child child = Command.of("sleep", sleepers.seconds()).killGrace(LONG).spawn();
-    child.signal(Signal.STOP);
-    Await.until("the suspension", () -> Processes.state(child.pid()) == 'T');
-    child.stop();
-    assertThat(child.waitFor().signal()).contains(Signal.TERM);
+    Frozen.freeze(child.pid());
+    assertThat(child.stop().exitCode()).isEqualTo(143);
   }
 
   @Test

@@ -15,10 +15,12 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import dev.safeexec.command.ExecTimeoutException;
 import dev.safeexec.command.ExitException;
 import dev.safeexec.command.StartException;
+import dev.safeexec.commons.Fixtures.Registry;
 import dev.safeexec.commons.Fixtures.Streams;
 import dev.safeexec.testing.Await;
 import dev.safeexec.testing.Jvm;
 import dev.safeexec.testing.LeakChecked;
+import dev.safeexec.testing.Needs;
 import dev.safeexec.testing.Sleepers;
 import dev.safeexec.testing.Waits;
 import dev.safeexec.validate.ArgumentRejectedException;
@@ -172,6 +174,7 @@ class DifferencesTest {
   @Test
   void handlerThatCannotStartLeavesNoChildAndFreesTheWatchdog(Sleepers sleepers)
       throws IOException {
+    Needs.program("kill");
     executor.setStreamHandler(
         new Streams() {
           @Override
@@ -187,7 +190,20 @@ class DifferencesTest {
   }
 
   @Test
+  void destroyingByForceEndsATreeThatIsStillForking(Sleepers sleepers) throws IOException {
+    Needs.program("kill");
+    var registry = new Registry(executor);
+    String script = "for i in $(seq 300); do sleep $1 & done; wait";
+    var end = start(executor, sh(script, sleepers.seconds()));
+    sleepers.awaitAsleep(1);
+    registry.added.join().destroyForcibly();
+    assertThat(((ExecuteException) end.join()).getExitValue()).isEqualTo(137);
+    sleepers.assertGone();
+  }
+
+  @Test
   void watchdogThatIsInUseLeavesNoSecondChild(Sleepers sleepers) throws IOException {
+    Needs.program("kill");
     var watchdog = watch(executor, null);
     var end = start(executor, new CommandLine("sleep").addArgument("100"));
     assertThat(watchdog.isWatching()).isTrue();

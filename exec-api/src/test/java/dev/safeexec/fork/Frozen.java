@@ -2,6 +2,7 @@ package dev.safeexec.fork;
 
 import dev.safeexec.command.Command;
 import dev.safeexec.testing.Await;
+import dev.safeexec.testing.Needs;
 import dev.safeexec.testing.Processes;
 import java.io.File;
 import java.util.stream.Stream;
@@ -12,6 +13,7 @@ public final class Frozen {
 
   /** Sends SIGSTOP, and returns the pid once every thread has stopped. */
   public static long freeze(long pid) {
+    Needs.program("kill");
     Command.of("kill", "-STOP", Long.toString(pid)).run();
     Await.until(
         "the pause",

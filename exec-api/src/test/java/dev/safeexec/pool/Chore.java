@@ -24,6 +24,7 @@ final class Chore implements Task<Chore.Order, String>, AutoCloseable {
     RECURSE,
     INTERRUPT,
     INFLATE,
+    START_SLEEPER,
     APPEND_AT_CLOSE;
 
     Order of(Object text) {
@@ -86,6 +87,7 @@ final class Chore implements Task<Chore.Order, String>, AutoCloseable {
       case RECURSE -> text = run(order) + "!";
       case INTERRUPT -> Thread.currentThread().interrupt();
       case INFLATE -> text = "x".repeat(Integer.parseInt(text));
+      case START_SLEEPER -> new ProcessBuilder("sleep", text).start();
       case APPEND_AT_CLOSE -> farewell = text;
     }
     return text;

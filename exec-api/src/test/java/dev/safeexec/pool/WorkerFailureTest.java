@@ -20,6 +20,7 @@ import dev.safeexec.testing.Await;
 import dev.safeexec.testing.Jvm;
 import dev.safeexec.testing.LeakChecked;
 import dev.safeexec.testing.Processes;
+import dev.safeexec.testing.Sleepers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -125,14 +126,17 @@ class WorkerFailureTest {
   }
 
   @Test
-  void memoryThatAFrozenWorkerNeverTookGoesToItsSuccessor() {
+  void memoryThatAFrozenWorkerNeverTookGoesToItsSuccessor(Sleepers sleepers) {
     var builder = Chore.pool(1).with(Peek.class).taskTimeout(Duration.ofSeconds(2));
     try (var pool = builder.start();
         var memory = SharedMemory.allocate(8)) {
       memory.putInt(0, 7);
+      pool.call(Chore.Act.START_SLEEPER.of(sleepers.seconds()));
+      sleepers.awaitAsleep(1);
       long worker = Frozen.freeze(pool.stats().workers().get(0));
       assertThat(pool.call(Peek.class, memory.transfer())).isEqualTo(7);
       assertThat(Processes.isAlive(worker)).isFalse();
+      sleepers.assertGone();
     }
   }
 

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** A child, watched through its pidfd. It stays a zombie until released, which reserves its pid. */
 final class LinuxProcess extends Descriptor implements Spawned {
   static final int SIGKILL = 9;
+  static final int SIGCONT = 18;
 
   static final int WNOHANG = 1;
   private static final int WEXITED = 4;
@@ -92,7 +93,7 @@ final class LinuxProcess extends Descriptor implements Spawned {
   public Tree tree() {
     return ownSession
         ? new SessionTree(pid)
-        : new Descendants(ProcessHandle.of(pid).stream().toList());
+        : new Descendants(ProcessHandle.of(pid).stream().toList(), new DirectSuspender());
   }
 
   @Override

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class SessionTree implements Tree {
   private static final int SIGTERM = 15;
-  private static final int SIGCONT = 18;
 
   /** Our own unreaped children. Their parent is known, which spares a read for each. */
   static final Set<Integer> CHILDREN = ConcurrentHashMap.newKeySet();
@@ -73,9 +72,10 @@ final class SessionTree implements Tree {
   }
 
   @Override
-  public void terminate() {
+  public boolean terminate() {
     signal(SIGTERM);
-    signal(SIGCONT);
+    signal(LinuxProcess.SIGCONT);
+    return true;
   }
 
   @Override

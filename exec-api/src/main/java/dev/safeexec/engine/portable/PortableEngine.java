@@ -91,7 +91,7 @@ public final class PortableEngine implements Engine {
     return List.copyOf(started);
   }
 
-  private static List<Process> launch(List<ProcessBuilder> builders) throws LaunchException {
+  static List<Process> launch(List<ProcessBuilder> builders) throws LaunchException {
     for (int attempt = 0; ; attempt++) {
       ClassLoader context = ContextLoader.hide();
       try {

@@ -153,7 +153,7 @@ final class PortableProcess implements Spawned {
 
   @Override
   public Tree tree() {
-    return new Descendants(List.of(process.toHandle()));
+    return new Descendants(List.of(process.toHandle()), new KillProgram());
   }
 
   @Override

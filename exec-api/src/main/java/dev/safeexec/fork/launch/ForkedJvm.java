@@ -13,6 +13,7 @@ import dev.safeexec.fork.link.Flag;
 import dev.safeexec.fork.link.Link;
 import dev.safeexec.fork.link.Rendezvous;
 import dev.safeexec.fork.link.Thrown;
+import dev.safeexec.lifecycle.Controls;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -174,6 +175,11 @@ public final class ForkedJvm {
     } finally {
       link.close();
     }
+  }
+
+  /** Begins to kill the whole tree, and does not wait. A suspended JVM gets no time to run. */
+  public void kill() {
+    ((Controls.Holder) child.onExit()).controls().requestKill();
   }
 
   /**
