@@ -56,6 +56,15 @@ public final class Descendants implements Tree {
   }
 
   @Override
+  public boolean absorb(Tree other) {
+    if (other instanceof Descendants descendants) {
+      members.addAll(descendants.members);
+      return true;
+    }
+    return false;
+  }
+
+  @Override
   public List<Long> scan(long notBefore) {
     look();
     return members.stream().map(ProcessHandle::pid).toList();

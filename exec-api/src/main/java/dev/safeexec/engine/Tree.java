@@ -2,8 +2,13 @@ package dev.safeexec.engine;
 
 import java.util.List;
 
-/** A process and its descendants. Used on the timer thread only. */
+/** A process and its descendants. Used by one thread at a time. */
 public interface Tree {
+  /** Takes over a tree that is yet to be scanned, if both can be signalled as one. */
+  default boolean absorb(Tree other) {
+    return false;
+  }
+
   /**
    * Looks for members, and returns the pids of those that are alive; a zombie is not.
    *

@@ -134,11 +134,12 @@ public final class Controls {
     }
   }
 
-  /** Signals each stage that is still running. */
+  /** Signals each stage that is still running, in the order that {@link Stopping} does. */
   public void signal(int number) throws IOException {
     run.lock.lock();
     try {
-      for (Stage stage : run.stages) {
+      for (int i = run.stages.size() - 1; i >= 0; i--) {
+        Stage stage = run.stages.get(i);
         if (!stage.exited()) {
           stage.process.signal(number);
         }

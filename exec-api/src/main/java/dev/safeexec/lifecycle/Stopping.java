@@ -40,8 +40,13 @@ final class Stopping {
   Stopping(Run run) {
     this.run = run;
     long longest = 0;
-    for (Stage stage : run.stages) {
-      trees.add(stage.process.tree());
+    // Last stage first, or one could take the death of its producer for the end of its input.
+    for (int i = run.stages.size() - 1; i >= 0; i--) {
+      Stage stage = run.stages.get(i);
+      Tree tree = stage.process.tree();
+      if (trees.isEmpty() || !trees.get(0).absorb(tree)) {
+        trees.add(tree);
+      }
       longest = Math.max(longest, stage.launch.killGrace);
     }
     grace = longest;

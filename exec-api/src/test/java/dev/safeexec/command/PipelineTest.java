@@ -187,6 +187,17 @@ class PipelineTest {
   }
 
   @Test
+  void aStopDoesNotLookLikeTheEndOfInputToALaterStage(Sleepers sleepers) {
+    Command consumer = shell("read -r line; : >finished").directory(dir);
+    for (int i = 0; i < 20; i++) {
+      Child child = Command.of("sleep", sleepers.seconds()).pipeTo(consumer).spawn();
+      sleepers.awaitAsleep(1);
+      child.stop();
+      assertThat(dir.resolve("finished")).doesNotExist();
+    }
+  }
+
+  @Test
   void leavingTheStreamEarlyEndsEveryStage(Sleepers sleepers) {
     assertThat(tree(sleepers).pipeTo(CAT).spawn().stdout().lines().findFirst()).contains("up");
     sleepers.assertGone();

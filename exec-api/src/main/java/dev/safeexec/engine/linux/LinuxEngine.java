@@ -11,6 +11,7 @@ import dev.safeexec.engine.Word;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -133,9 +134,8 @@ public final class LinuxEngine implements Engine {
       throw e.atStage(started.size());
     } finally {
       if (started.size() < stages.size()) {
-        for (LinuxProcess process : started) {
-          process.abort();
-        }
+        Collections.reverse(started); // No stage may take a death for the end of its input.
+        started.forEach(LinuxProcess::abort);
       }
     }
   }

@@ -13,6 +13,7 @@ import dev.safeexec.engine.Word;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -85,6 +86,7 @@ public final class PortableEngine implements Engine {
         process.begin();
       }
     } catch (OutOfMemoryError noThreads) {
+      Collections.reverse(started); // No stage may take a death for the end of its input.
       started.forEach(PortableProcess::abort);
       throw LaunchException.ofErrno(Errno.EAGAIN);
     }
