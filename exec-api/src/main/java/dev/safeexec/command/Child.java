@@ -222,7 +222,6 @@ public final class Child implements Closeable {
   }
 
   private final class Stdin extends OutputStream {
-
     @Override
     public void write(int b) throws IOException {
       write(new byte[] {(byte) b}, 0, 1);

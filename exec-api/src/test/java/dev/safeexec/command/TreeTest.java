@@ -166,8 +166,18 @@ class TreeTest {
     sleepers.assertGone();
   }
 
+  @LinuxEngineOnly
   @Test
   void aSuspendedChildIsWokenToHearSigterm(Sleepers sleepers) {
+    Child child = Command.of("sleep", sleepers.seconds()).killGrace(LONG).spawn();
+    child.signal(Signal.STOP);
+    Await.until("the suspension", () -> Processes.state(child.pid()) == 'T');
+    child.stop();
+    assertThat(child.waitFor().signal()).contains(Signal.TERM);
+  }
+
+  @Test
+  void aChildSuspendedFromOutsideIsWokenOnEitherEngine(Sleepers sleepers) {
     Child child = Command.of("sleep", sleepers.seconds()).killGrace(LONG).spawn();
     Frozen.freeze(child.pid());
     assertThat(child.stop().exitCode()).isEqualTo(143);
