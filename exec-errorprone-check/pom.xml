@@ -172,6 +172,7 @@
           <additionalOptions>
             <option>--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</option>
             <option>--add-exports=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED</option>
+            <option>--add-exports=jdk.compiler/com.sun.tools.javac.comp=ALL-UNNAMED</option>
             <option>--add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED</option>
             <option>--add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED</option>
           </additionalOptions>
@@ -184,6 +185,7 @@
             <arg>-Xlint:-options</arg>
             <arg>--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
             <arg>--add-exports=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED</arg>
+            <arg>--add-exports=jdk.compiler/com.sun.tools.javac.comp=ALL-UNNAMED</arg>
             <arg>--add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED</arg>
             <arg>--add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED</arg>
           </compilerArgs>

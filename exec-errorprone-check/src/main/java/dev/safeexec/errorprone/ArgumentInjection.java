@@ -1,6 +1,7 @@
 package dev.safeexec.errorprone;
 
 import com.google.errorprone.BugPattern;
+import dev.safeexec.errorprone.values.Rule;
 
 /** Reports a non-constant argument that a known program would read as an option. */
 @BugPattern(

@@ -1,23 +1,21 @@
 package dev.safeexec.errorprone;
 
-import com.google.common.base.Ascii;
-import com.google.common.base.CharMatcher;
 import com.google.errorprone.VisitorState;
 import com.google.errorprone.bugpatterns.BugChecker;
 import com.google.errorprone.matchers.Description;
 import com.sun.source.tree.CompilationUnitTree;
-import com.sun.source.tree.MethodTree;
-import com.sun.source.tree.Tree;
-import com.sun.source.tree.VariableTree;
-import com.sun.tools.javac.tree.JCTree;
+import dev.safeexec.errorprone.analysis.Analysis;
+import dev.safeexec.errorprone.findings.Finding;
+import dev.safeexec.errorprone.findings.Findings;
+import dev.safeexec.errorprone.fixes.Fixes;
+import dev.safeexec.errorprone.models.LibraryModels;
+import dev.safeexec.errorprone.reports.Messages;
+import dev.safeexec.errorprone.values.Rule;
 import java.util.List;
-import java.util.Objects;
 
 /** Reports one rule's findings from the shared analysis. */
 abstract class CommandCheck extends BugChecker implements BugChecker.CompilationUnitTreeMatcher {
   private static final long serialVersionUID = 1;
-  private static final int MAX_QUOTED = 60;
-
   private final Rule rule;
   private final String problem;
 
@@ -29,7 +27,7 @@ abstract class CommandCheck extends BugChecker implements BugChecker.Compilation
 
   @Override
   public final Description matchCompilationUnit(CompilationUnitTree tree, VisitorState state) {
-    Analysis analysis = Analysis.of(state);
+    Analysis analysis = Analysis.of(state, LibraryModels::new);
     String mistake = analysis.wrappers.takeMistake(rule);
     if (mistake != null) {
       state.reportMatch(buildDescription(tree).setMessage(mistake).build());
@@ -37,32 +35,14 @@ abstract class CommandCheck extends BugChecker implements BugChecker.Compilation
     Findings findings = analysis.findings(tree);
     List<Finding> found = findings.of(rule);
     if (!found.isEmpty()) {
-      Fixes fixes = new Fixes(tree, findings, state);
+      Fixes fixes = new Fixes(tree, findings, analysis.kinds, state);
       for (Finding finding : found) {
-        String message = problem.formatted(quote(finding, tree, state), finding.reader());
-        Description.Builder description =
-            buildDescription(finding.site()).setMessage(message + " " + finding.remedy());
+        String message = Messages.of(finding, problem, tree, state);
+        Description.Builder description = buildDescription(finding.site()).setMessage(message);
         fixes.of(finding).ifPresent(description::addFix);
         state.reportMatch(description.build());
       }
     }
     return Description.NO_MATCH;
-  }
-
-  /** The non-constant expression as it is written, with its line if that is another. */
-  private static String quote(Finding finding, CompilationUnitTree unit, VisitorState state) {
-    Tree origin = finding.origin();
-    String source;
-    if (origin instanceof VariableTree variable) {
-      source = variable.getName().toString();
-    } else if (origin instanceof MethodTree method) {
-      source = method.getName() + "()";
-    } else {
-      source = Objects.requireNonNullElseGet(state.getSourceForNode(origin), origin::toString);
-    }
-    source = Ascii.truncate(CharMatcher.whitespace().collapseFrom(source, ' '), MAX_QUOTED, "...");
-    long line = unit.getLineMap().getLineNumber(((JCTree) origin).pos);
-    boolean elsewhere = line != unit.getLineMap().getLineNumber(((JCTree) finding.site()).pos);
-    return "`" + source + "`" + (elsewhere ? " (line " + line + ")" : "");
   }
 }

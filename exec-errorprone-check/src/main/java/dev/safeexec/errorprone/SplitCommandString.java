@@ -1,6 +1,7 @@
 package dev.safeexec.errorprone;
 
 import com.google.errorprone.BugPattern;
+import dev.safeexec.errorprone.values.Rule;
 
 /** Reports text that is not provably constant in a command line that is cut into words. */
 @BugPattern(

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Ascii;
 import com.google.errorprone.bugpatterns.BugChecker;
+import dev.safeexec.errorprone.programs.Program;
+import dev.safeexec.errorprone.support.Tables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -87,15 +89,15 @@ class SetUpTest {
   void everyRowOfProgramsUsesKnownColumns() {
     Set<String> columns =
         new HashSet<>(
-            Table.words(
+            Tables.words(
                 "skip then sub assignments interpreter once shell posix long windows plus bundled harmless guard"));
     Arrays.stream(Program.Option.values())
         .forEach(option -> columns.add(Ascii.toLowerCase(option.name())));
     List<String> names = new ArrayList<>();
 
-    for (String row : Table.rows("programs.txt")) {
-      names.addAll(Table.words(row.substring(0, row.indexOf(':'))));
-      for (String column : Table.WORDS.split(row.substring(row.indexOf(':') + 1))) {
+    for (String row : Tables.rows("programs.txt")) {
+      names.addAll(Tables.words(row.substring(0, row.indexOf(':'))));
+      for (String column : Tables.WORDS.split(row.substring(row.indexOf(':') + 1))) {
         assertThat(column.replaceAll("=.*", "")).as(row).isIn(columns);
       }
     }
