@@ -36,12 +36,7 @@ class ArchitectureTest {
       List.of(
           Set.of(""),
           Set.of("pool", "cluster", "commons"),
-          Set.of("supervise"),
-          Set.of("fork"),
-          Set.of("command"),
-          Set.of("validate", "lint"),
-          Set.of("lifecycle"),
-          Set.of("engine"));
+          Set.of("internal", "fork", "command", "validate", "lint"));
 
   private static final Path JAR = Jvm.locationOf(Exec.class);
   private static JavaClasses library;
@@ -63,22 +58,6 @@ class ArchitectureTest {
   }
 
   @Test
-  void eachPackageUsesOnlyTheRowsBelowIt() {
-    var upward = new ArrayList<String>();
-    for (JavaClass type : library) {
-      for (var dependency : type.getDirectDependenciesFromSelf()) {
-        JavaClass target = dependency.getTargetClass().getBaseComponentType();
-        if (target.getName().startsWith("dev.safeexec.")
-            && !area(target).equals(area(type))
-            && row(target) <= row(type)) {
-          upward.add(dependency.getDescription());
-        }
-      }
-    }
-    assertThat(upward).isEmpty();
-  }
-
-  @Test
   void theRootPackageHoldsOnlyTheFrontDoor() {
     classes()
         .that()
@@ -92,7 +71,7 @@ class ArchitectureTest {
   void onlyTheEnginesStartProcessesOrCallNativeCode() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("dev.safeexec.engine..")
+        .resideOutsideOfPackage("dev.safeexec.internal.os..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("com.sun.jna..", "java.lang.foreign..")

@@ -1,13 +1,13 @@
 package dev.safeexec.cluster;
 
-import dev.safeexec.engine.Threads;
 import dev.safeexec.fork.ChannelClosedException;
-import dev.safeexec.fork.launch.Endpoint;
-import dev.safeexec.fork.launch.Program;
-import dev.safeexec.fork.launch.TypedChannel;
-import dev.safeexec.fork.link.Frame;
-import dev.safeexec.fork.link.Link;
-import dev.safeexec.supervise.Member;
+import dev.safeexec.internal.base.Threads;
+import dev.safeexec.internal.ipc.jvm.Endpoint;
+import dev.safeexec.internal.ipc.jvm.Program;
+import dev.safeexec.internal.ipc.jvm.TypedChannel;
+import dev.safeexec.internal.ipc.link.Frame;
+import dev.safeexec.internal.ipc.link.Link;
+import dev.safeexec.internal.supervise.Member;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package dev.safeexec.cluster;
 
-import dev.safeexec.fork.launch.JvmSettings;
-import dev.safeexec.fork.launch.Program;
-import dev.safeexec.supervise.RestartPolicy;
+import dev.safeexec.internal.ipc.jvm.JvmSettings;
+import dev.safeexec.internal.ipc.jvm.Program;
+import dev.safeexec.internal.supervise.RestartPolicy;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BiConsumer;

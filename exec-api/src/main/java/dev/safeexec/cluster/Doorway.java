@@ -1,10 +1,10 @@
 package dev.safeexec.cluster;
 
-import dev.safeexec.engine.net.InheritedListener;
-import dev.safeexec.engine.net.Listener;
-import dev.safeexec.engine.net.OpenSockets;
-import dev.safeexec.fork.link.Flag;
-import dev.safeexec.fork.link.Link;
+import dev.safeexec.internal.ipc.link.Flag;
+import dev.safeexec.internal.ipc.link.Link;
+import dev.safeexec.internal.net.InheritedListener;
+import dev.safeexec.internal.net.Listener;
+import dev.safeexec.internal.net.OpenSockets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;

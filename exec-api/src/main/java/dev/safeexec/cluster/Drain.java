@@ -1,8 +1,8 @@
 package dev.safeexec.cluster;
 
-import dev.safeexec.engine.Threads;
-import dev.safeexec.fork.link.Flag;
-import dev.safeexec.fork.link.Link;
+import dev.safeexec.internal.base.Threads;
+import dev.safeexec.internal.ipc.link.Flag;
+import dev.safeexec.internal.ipc.link.Link;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.safeexec.cluster;
 
-import dev.safeexec.engine.Threads;
 import dev.safeexec.fork.RemoteFailure;
+import dev.safeexec.internal.base.Threads;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;

@@ -3,13 +3,13 @@ package dev.safeexec.cluster;
 import static java.util.Objects.requireNonNull;
 
 import dev.safeexec.command.Command;
-import dev.safeexec.command.Source;
-import dev.safeexec.engine.InheritedDescriptor;
-import dev.safeexec.engine.net.Backend;
-import dev.safeexec.engine.net.Listener;
-import dev.safeexec.engine.net.Relay;
 import dev.safeexec.fork.ForkException;
-import dev.safeexec.lifecycle.Engines;
+import dev.safeexec.internal.command.CommandInternals;
+import dev.safeexec.internal.net.Backend;
+import dev.safeexec.internal.net.Listener;
+import dev.safeexec.internal.net.Relay;
+import dev.safeexec.internal.os.Capability;
+import dev.safeexec.internal.run.start.Engines;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -32,7 +32,7 @@ final class Gate {
   }
 
   static Gate open(InetSocketAddress address, boolean relayOnly) {
-    boolean inheritable = !relayOnly && Engines.current().name().equals("linux");
+    boolean inheritable = !relayOnly && Engines.current().has(Capability.PASSES_DESCRIPTORS);
     try {
       return new Gate(Listener.open(address, inheritable));
     } catch (IOException e) {
@@ -60,7 +60,7 @@ final class Gate {
       return worker;
     }
     launching.add(Thread.currentThread());
-    return worker.stdin(Source.stream(new InheritedDescriptor(listener.descriptor().getAsInt())));
+    return CommandInternals.withStdinDescriptor(worker, listener.descriptor().getAsInt());
   }
 
   /** Says that the calling thread's launch no longer needs the descriptor. */

@@ -1,10 +1,11 @@
 package dev.safeexec.cluster;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.safeexec.engine.Threads;
-import dev.safeexec.engine.net.IgnoredHangup;
 import dev.safeexec.fork.ForkException;
-import dev.safeexec.lifecycle.Engines;
+import dev.safeexec.internal.base.Threads;
+import dev.safeexec.internal.net.IgnoredHangup;
+import dev.safeexec.internal.os.Capability;
+import dev.safeexec.internal.run.start.Engines;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
@@ -77,7 +78,7 @@ final class Hangups {
       Object former = install(handler);
       // The JVM silently leaves the signal ignored if it was so at the start, as under nohup.
       if (former.equals(handlerType.getField("SIG_IGN").get(null))) {
-        if (!Engines.current().name().equals("linux")) {
+        if (!Engines.current().has(Capability.LINUX_SYSTEM_CALLS)) {
           throw new ForkException(
               "Cannot reload on SIGHUP, which this JVM was started to ignore. Start it without"
                   + " nohup, or call reload() yourself.");

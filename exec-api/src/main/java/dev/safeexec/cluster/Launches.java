@@ -2,10 +2,10 @@ package dev.safeexec.cluster;
 
 import dev.safeexec.command.Command;
 import dev.safeexec.command.Sink;
-import dev.safeexec.engine.net.InheritedListener;
-import dev.safeexec.fork.launch.JvmSettings;
-import dev.safeexec.fork.launch.LaunchPlan;
-import dev.safeexec.fork.link.Link;
+import dev.safeexec.internal.ipc.jvm.JvmSettings;
+import dev.safeexec.internal.ipc.jvm.LaunchPlan;
+import dev.safeexec.internal.ipc.link.Link;
+import dev.safeexec.internal.net.InheritedListener;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;

@@ -1,12 +1,12 @@
 package dev.safeexec.cluster;
 
 import dev.safeexec.command.ExecException;
-import dev.safeexec.engine.Threads;
 import dev.safeexec.fork.ChannelClosedException;
 import dev.safeexec.fork.ForkException;
-import dev.safeexec.fork.link.Link;
-import dev.safeexec.supervise.Member;
-import dev.safeexec.supervise.Supervisor;
+import dev.safeexec.internal.base.Threads;
+import dev.safeexec.internal.ipc.link.Link;
+import dev.safeexec.internal.supervise.Member;
+import dev.safeexec.internal.supervise.Supervisor;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

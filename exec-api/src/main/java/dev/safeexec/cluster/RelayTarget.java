@@ -1,8 +1,8 @@
 package dev.safeexec.cluster;
 
-import dev.safeexec.fork.codec.Encoder;
-import dev.safeexec.fork.codec.Wire;
-import dev.safeexec.fork.link.Link;
+import dev.safeexec.internal.ipc.codec.Encoder;
+import dev.safeexec.internal.ipc.codec.Wire;
+import dev.safeexec.internal.ipc.link.Link;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;

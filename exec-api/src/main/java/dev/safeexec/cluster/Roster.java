@@ -2,12 +2,12 @@ package dev.safeexec.cluster;
 
 import dev.safeexec.command.ExecException;
 import dev.safeexec.command.Result;
-import dev.safeexec.engine.net.Backend;
-import dev.safeexec.fork.launch.ForkedJvm;
-import dev.safeexec.fork.link.Flag;
-import dev.safeexec.fork.link.Link;
-import dev.safeexec.supervise.Listener;
-import dev.safeexec.supervise.Member;
+import dev.safeexec.internal.ipc.jvm.ForkedJvm;
+import dev.safeexec.internal.ipc.link.Flag;
+import dev.safeexec.internal.ipc.link.Link;
+import dev.safeexec.internal.net.Backend;
+import dev.safeexec.internal.supervise.Listener;
+import dev.safeexec.internal.supervise.Member;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;

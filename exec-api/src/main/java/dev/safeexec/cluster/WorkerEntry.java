@@ -1,10 +1,10 @@
 package dev.safeexec.cluster;
 
 import dev.safeexec.fork.Channel;
-import dev.safeexec.fork.launch.Endpoint;
-import dev.safeexec.fork.launch.Entry;
-import dev.safeexec.fork.launch.Program;
-import dev.safeexec.fork.launch.TypedChannel;
+import dev.safeexec.internal.ipc.jvm.Endpoint;
+import dev.safeexec.internal.ipc.jvm.Entry;
+import dev.safeexec.internal.ipc.jvm.Program;
+import dev.safeexec.internal.ipc.jvm.TypedChannel;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.ClosedChannelException;

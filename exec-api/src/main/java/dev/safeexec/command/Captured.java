@@ -2,9 +2,9 @@ package dev.safeexec.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.safeexec.lifecycle.Kept;
-import dev.safeexec.lifecycle.Launch;
-import dev.safeexec.lifecycle.Splitter;
+import dev.safeexec.internal.run.Kept;
+import dev.safeexec.internal.run.Launch;
+import dev.safeexec.internal.run.Splitter;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,7 +1,7 @@
 package dev.safeexec.command;
 
-import dev.safeexec.engine.Word;
-import dev.safeexec.lifecycle.Words;
+import dev.safeexec.internal.base.MessageText;
+import dev.safeexec.internal.os.OsString;
 import dev.safeexec.validate.ArgumentRejectedException;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Checks {
   private Checks() {}
 
-  static Word program(String program) {
+  static OsString program(String program) {
     if (program.isBlank()) {
       throw new ArgumentRejectedException("The program's name is empty.");
     }
@@ -27,11 +27,11 @@ final class Checks {
     if (flaw != null) {
       throw new ArgumentRejectedException("The program's name" + flaw);
     }
-    return Word.of(program);
+    return OsString.of(program);
   }
 
-  static List<Word> arguments(List<String> args, int firstIndex) {
-    List<Word> words = new ArrayList<>(args.size());
+  static List<OsString> arguments(List<String> args, int firstIndex) {
+    List<OsString> words = new ArrayList<>(args.size());
     for (String arg : args) {
       int index = firstIndex + words.size();
       if (arg == null) {
@@ -41,20 +41,20 @@ final class Checks {
       if (flaw != null) {
         throw new ArgumentRejectedException("Argument " + index + flaw);
       }
-      words.add(Word.of(arg));
+      words.add(OsString.of(arg));
     }
     return words;
   }
 
-  static Map<String, @Nullable Word> variables(Map<String, String> variables) {
-    Map<String, @Nullable Word> words = new LinkedHashMap<>();
+  static Map<String, @Nullable OsString> variables(Map<String, String> variables) {
+    Map<String, @Nullable OsString> words = new LinkedHashMap<>();
     for (Map.Entry<String, String> variable : variables.entrySet()) {
       String name = name(variable.getKey());
       String flaw = flaw(variable.getValue());
       if (flaw != null) {
-        throw new ArgumentRejectedException("The value of " + Words.escape(name) + flaw);
+        throw new ArgumentRejectedException("The value of " + MessageText.escape(name) + flaw);
       }
-      words.put(name, Word.of(variable.getValue()));
+      words.put(name, OsString.of(variable.getValue()));
     }
     return words;
   }
@@ -82,7 +82,7 @@ final class Checks {
     if (nul >= 0) {
       return " has a NUL character at index " + nul + ", which would cut it short.";
     }
-    int half = Word.unpairedSurrogate(text);
+    int half = OsString.unpairedSurrogate(text);
     return half < 0
         ? null
         : " has an unpaired surrogate at index " + half + ", which has no encoding.";

@@ -1,11 +1,11 @@
 package dev.safeexec.command;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.safeexec.lifecycle.Controls;
-import dev.safeexec.lifecycle.Failure;
-import dev.safeexec.lifecycle.LiveStream;
-import dev.safeexec.lifecycle.Outcome;
-import dev.safeexec.lifecycle.RunFailure;
+import dev.safeexec.internal.run.Controls;
+import dev.safeexec.internal.run.Failure;
+import dev.safeexec.internal.run.LiveStream;
+import dev.safeexec.internal.run.Outcome;
+import dev.safeexec.internal.run.RunFailure;
 import dev.safeexec.validate.ArgumentRejectedException;
 import java.io.Closeable;
 import java.io.IOException;
@@ -168,7 +168,7 @@ public final class Child implements Closeable {
    */
   public void signal(Signal signal) {
     try {
-      controls.signal(signal.number);
+      controls.signal(signal.name());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

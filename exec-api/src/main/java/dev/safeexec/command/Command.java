@@ -2,9 +2,9 @@ package dev.safeexec.command;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.CheckReturnValue;
-import dev.safeexec.engine.Word;
-import dev.safeexec.lifecycle.Launch;
-import dev.safeexec.lifecycle.Mode;
+import dev.safeexec.internal.os.OsString;
+import dev.safeexec.internal.run.Launch;
+import dev.safeexec.internal.run.Mode;
 import dev.safeexec.lint.ShellScript;
 import dev.safeexec.validate.ArgumentRejectedException;
 import dev.safeexec.validate.Policy;
@@ -55,7 +55,7 @@ public final class Command {
 
   /** Describes the program in a file. */
   public static Command of(Path program, String... args) {
-    Draft draft = new Draft(Word.of(Checks.path(program)));
+    Draft draft = new Draft(OsString.of(Checks.path(program)));
     draft.last().hasRelativePath = !program.isAbsolute();
     return new Command(draft).args(args);
   }
@@ -73,7 +73,7 @@ public final class Command {
    * "$2"} and so on. It cannot be run on Windows.
    */
   public static Command shell(@ShellScript String script, String... values) {
-    Draft draft = new Draft(Word.of("/bin/sh"));
+    Draft draft = new Draft(OsString.of("/bin/sh"));
     draft.last().shell = true;
     return new Command(draft).args("-c", script, "sh").args(values);
   }
@@ -99,7 +99,7 @@ public final class Command {
    */
   public Command arg(Path path) {
     Draft draft = stages.copy();
-    draft.append(List.of(Word.of(Checks.path(path))));
+    draft.append(List.of(OsString.of(Checks.path(path))));
     draft.last().hasRelativePath |= !path.isAbsolute();
     return new Command(draft);
   }

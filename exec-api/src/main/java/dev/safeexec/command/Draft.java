@@ -1,8 +1,8 @@
 package dev.safeexec.command;
 
-import dev.safeexec.engine.Word;
-import dev.safeexec.lifecycle.Launch;
-import dev.safeexec.lifecycle.Lookup;
+import dev.safeexec.internal.os.OsString;
+import dev.safeexec.internal.run.Launch;
+import dev.safeexec.internal.run.Lookup;
 import dev.safeexec.validate.ArgumentRejectedException;
 import dev.safeexec.validate.Policy;
 import java.util.ArrayList;
@@ -25,7 +25,7 @@ final class Draft {
 
   private Draft() {}
 
-  Draft(Word program) {
+  Draft(OsString program) {
     launches.add(new Launch(program));
     policies.add(List.of());
   }
@@ -68,11 +68,11 @@ final class Draft {
     return listeners;
   }
 
-  void append(List<Word> words) {
+  void append(List<OsString> words) {
     last().argv = concat(last().argv, words);
   }
 
-  void appendSecret(List<Word> words) {
+  void appendSecret(List<OsString> words) {
     append(words);
     last().secrets = concat(last().secrets, words);
   }
@@ -87,7 +87,7 @@ final class Draft {
     }
   }
 
-  void putVariables(Map<String, @Nullable Word> variables) {
+  void putVariables(Map<String, @Nullable OsString> variables) {
     for (Launch launch : launches) {
       launch.variables = new LinkedHashMap<>(launch.variables);
       launch.variables.putAll(variables);
@@ -95,7 +95,7 @@ final class Draft {
   }
 
   void removeVariables(Set<String> names) {
-    Map<String, @Nullable Word> removals = new LinkedHashMap<>();
+    Map<String, @Nullable OsString> removals = new LinkedHashMap<>();
     for (String name : names) {
       removals.put(name, null);
     }
@@ -115,14 +115,14 @@ final class Draft {
 
   private static Launch apply(Policy policy, Launch launch) {
     Map<String, String> variables = new LinkedHashMap<>();
-    for (Map.Entry<String, @Nullable Word> variable : launch.variables.entrySet()) {
-      Word value = variable.getValue();
+    for (Map.Entry<String, @Nullable OsString> variable : launch.variables.entrySet()) {
+      OsString value = variable.getValue();
       if (value != null) {
         variables.put(variable.getKey(), value.text());
       }
     }
-    for (Word word : launch.argv) {
-      if (!Arrays.equals(Word.of(word.text()).bytes(), word.bytes())) {
+    for (OsString word : launch.argv) {
+      if (!Arrays.equals(OsString.of(word.text()).bytes(), word.bytes())) {
         throw new ArgumentRejectedException(
             "A policy cannot check a path whose name is not valid UTF-8. Rename the file.");
       }
@@ -133,9 +133,9 @@ final class Draft {
     return result;
   }
 
-  static List<String> texts(List<Word> words) {
+  static List<String> texts(List<OsString> words) {
     List<String> texts = new ArrayList<>(words.size());
-    for (Word word : words) {
+    for (OsString word : words) {
       texts.add(word.text());
     }
     return List.copyOf(texts);

@@ -1,7 +1,8 @@
 package dev.safeexec.command;
 
-import dev.safeexec.engine.Engine;
-import dev.safeexec.lifecycle.Engines;
+import dev.safeexec.internal.os.Capability;
+import dev.safeexec.internal.os.Engine;
+import dev.safeexec.internal.run.start.Engines;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Set;
@@ -37,16 +38,20 @@ public final class EngineInfo {
     return new EngineInfo(Engines.current());
   }
 
-  /** Returns {@code linux} or {@code portable}. */
+  /** Returns {@code linux}, {@code windows} or {@code portable}. */
   public String name() {
     return engine.name();
   }
 
   /** Returns the guarantees in force. */
   public Set<Guarantee> guarantees() {
-    return name().equals("linux")
-        ? Collections.unmodifiableSet(EnumSet.allOf(Guarantee.class))
-        : Set.of();
+    Set<Guarantee> held = EnumSet.noneOf(Guarantee.class);
+    for (Guarantee guarantee : Guarantee.values()) {
+      if (engine.has(Capability.valueOf(guarantee.name()))) {
+        held.add(guarantee);
+      }
+    }
+    return Collections.unmodifiableSet(held);
   }
 
   /** Says why this engine was chosen. */

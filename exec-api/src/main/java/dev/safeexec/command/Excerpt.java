@@ -1,9 +1,9 @@
 package dev.safeexec.command;
 
-import dev.safeexec.engine.Word;
-import dev.safeexec.lifecycle.Kept;
-import dev.safeexec.lifecycle.Outcome;
-import dev.safeexec.lifecycle.Words;
+import dev.safeexec.internal.base.MessageText;
+import dev.safeexec.internal.os.OsString;
+import dev.safeexec.internal.run.Kept;
+import dev.safeexec.internal.run.Outcome;
 import java.util.BitSet;
 import java.util.List;
 
@@ -31,7 +31,7 @@ final class Excerpt {
     excerpt.append(pipeline.size() == 1 ? "Its " : part.launch().program() + "'s ");
     excerpt.append(part.merged() ? "output" : "stderr").append(" ends with:");
     for (String line : lines.subList(Math.max(0, lines.size() - MOST_LINES), lines.size())) {
-      excerpt.append("\n  ").append(Words.escape(line));
+      excerpt.append("\n  ").append(MessageText.escape(line));
     }
     return excerpt.toString();
   }
@@ -40,7 +40,7 @@ final class Excerpt {
   private static String mask(String text, boolean cut, List<Outcome.Part> pipeline) {
     BitSet hidden = new BitSet();
     for (Outcome.Part part : pipeline) {
-      for (Word word : part.launch().secrets) {
+      for (OsString word : part.launch().secrets) {
         mark(hidden, text, cut, word.text());
         // A program repeats the bytes that it was given, whatever its own charset.
         mark(hidden, text, cut, new String(word.bytes(), part.launch().charset));

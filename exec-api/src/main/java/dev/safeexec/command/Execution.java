@@ -1,13 +1,13 @@
 package dev.safeexec.command;
 
-import dev.safeexec.engine.LaunchException;
-import dev.safeexec.lifecycle.Failure;
-import dev.safeexec.lifecycle.Launch;
-import dev.safeexec.lifecycle.Mode;
-import dev.safeexec.lifecycle.Outcome;
-import dev.safeexec.lifecycle.Run;
-import dev.safeexec.lifecycle.RunFailure;
-import dev.safeexec.lifecycle.Starter;
+import dev.safeexec.internal.os.LaunchException;
+import dev.safeexec.internal.run.Failure;
+import dev.safeexec.internal.run.Launch;
+import dev.safeexec.internal.run.Mode;
+import dev.safeexec.internal.run.Outcome;
+import dev.safeexec.internal.run.Run;
+import dev.safeexec.internal.run.RunFailure;
+import dev.safeexec.internal.run.Starter;
 import dev.safeexec.validate.ArgumentRejectedException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,12 +1,12 @@
 package dev.safeexec.command;
 
-import dev.safeexec.engine.Exit;
-import dev.safeexec.engine.LaunchException;
-import dev.safeexec.lifecycle.Failure;
-import dev.safeexec.lifecycle.Launch;
-import dev.safeexec.lifecycle.Lookup;
-import dev.safeexec.lifecycle.Outcome;
-import dev.safeexec.lifecycle.Words;
+import dev.safeexec.internal.base.MessageText;
+import dev.safeexec.internal.os.Exit;
+import dev.safeexec.internal.os.LaunchException;
+import dev.safeexec.internal.run.Failure;
+import dev.safeexec.internal.run.Launch;
+import dev.safeexec.internal.run.Lookup;
+import dev.safeexec.internal.run.Outcome;
 import dev.safeexec.validate.ArgumentRejectedException;
 import java.util.List;
 import java.util.Objects;
@@ -22,10 +22,11 @@ final class Messages {
             + Lookup.cautiousName(stages.get(failure.stage()))
             + position(failure.stage(), stages.size())
             + ": "
-            + Words.escape(String.valueOf(failure.getMessage()));
-    return failure.kind() == LaunchException.Kind.REFUSED
+            + MessageText.escape(String.valueOf(failure.getMessage()));
+    String reason = failure.reason();
+    return reason == null
         ? new ArgumentRejectedException(message)
-        : new StartException(message, StartException.Reason.valueOf(failure.kind().name()));
+        : new StartException(message, StartException.Reason.valueOf(reason));
   }
 
   static RunException exception(Outcome outcome) {
@@ -78,8 +79,8 @@ final class Messages {
   /** The circumstance, if there is one, is what makes an accepted exit a failure. */
   private static String exit(Outcome.Part part, String circumstance) {
     Exit exit = Objects.requireNonNull(part.exit());
-    if (exit.signal() != 0) {
-      return "was killed by signal " + exit.signal() + " (SIG" + Signal.of(exit.signal()) + ").";
+    if (exit.signal() != null) {
+      return "was killed by signal " + (exit.code() - 128) + " (SIG" + exit.signal() + ").";
     }
     return circumstance.isEmpty()
         ? "failed with exit code "

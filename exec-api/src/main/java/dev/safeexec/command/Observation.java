@@ -1,11 +1,11 @@
 package dev.safeexec.command;
 
-import dev.safeexec.engine.Exit;
-import dev.safeexec.engine.Threads;
-import dev.safeexec.lifecycle.Failure;
-import dev.safeexec.lifecycle.Launch;
-import dev.safeexec.lifecycle.Lookup;
-import dev.safeexec.lifecycle.Outcome;
+import dev.safeexec.internal.base.Threads;
+import dev.safeexec.internal.os.Exit;
+import dev.safeexec.internal.run.Failure;
+import dev.safeexec.internal.run.Launch;
+import dev.safeexec.internal.run.Lookup;
+import dev.safeexec.internal.run.Outcome;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.safeexec.command;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.safeexec.lifecycle.Failure;
-import dev.safeexec.lifecycle.LiveStream;
-import dev.safeexec.lifecycle.RunFailure;
-import dev.safeexec.lifecycle.Splitter;
+import dev.safeexec.internal.run.Failure;
+import dev.safeexec.internal.run.LiveStream;
+import dev.safeexec.internal.run.RunFailure;
+import dev.safeexec.internal.run.Splitter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

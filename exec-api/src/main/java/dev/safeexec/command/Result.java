@@ -1,7 +1,7 @@
 package dev.safeexec.command;
 
-import dev.safeexec.engine.Exit;
-import dev.safeexec.lifecycle.Outcome;
+import dev.safeexec.internal.os.Exit;
+import dev.safeexec.internal.run.Outcome;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,9 +35,9 @@ public final class Result {
   /** Returns the signal that killed the child. The portable engine cannot tell, and gives none. */
   public Optional<Signal> signal() {
     Exit exit = decisive.exit();
-    return exit == null || exit.signal() == 0
+    return exit == null || exit.signal() == null
         ? Optional.empty()
-        : Optional.of(Signal.of(exit.signal()));
+        : Optional.of(Signal.valueOf(exit.signal()));
   }
 
   /** Returns the time from start to exit. */

@@ -1,8 +1,8 @@
 package dev.safeexec.command;
 
-import dev.safeexec.lifecycle.Controls;
-import dev.safeexec.lifecycle.Failure;
-import dev.safeexec.lifecycle.RunFailure;
+import dev.safeexec.internal.run.Controls;
+import dev.safeexec.internal.run.Failure;
+import dev.safeexec.internal.run.RunFailure;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;

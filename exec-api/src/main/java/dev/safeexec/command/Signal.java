@@ -3,82 +3,67 @@ package dev.safeexec.command;
 /** A Unix signal. */
 public enum Signal {
   /** Hangup; daemons often reload on it. */
-  HUP(1),
+  HUP,
   /** Interrupt, as by Ctrl-C. */
-  INT(2),
+  INT,
   /** Quit; a JVM prints its threads. */
-  QUIT(3),
+  QUIT,
   /** Illegal instruction. */
-  ILL(4),
+  ILL,
   /** Breakpoint. */
-  TRAP(5),
+  TRAP,
   /** Abort, as by a failed assertion. */
-  ABRT(6),
+  ABRT,
   /** Bad memory access. */
-  BUS(7),
+  BUS,
   /** Arithmetic fault. */
-  FPE(8),
+  FPE,
   /** Kill, which cannot be caught; also what the out-of-memory killer sends. */
-  KILL(9),
+  KILL,
   /** For the program's own use. */
-  USR1(10),
+  USR1,
   /** Segmentation fault. */
-  SEGV(11),
+  SEGV,
   /** For the program's own use. */
-  USR2(12),
+  USR2,
   /** A write to a pipe that nobody reads. */
-  PIPE(13),
+  PIPE,
   /** A timer ran out. */
-  ALRM(14),
+  ALRM,
   /** A request to end. */
-  TERM(15),
+  TERM,
   /** Coprocessor stack fault. */
-  STKFLT(16),
+  STKFLT,
   /** A child changed state. */
-  CHLD(17),
+  CHLD,
   /** Continue after a stop. */
-  CONT(18),
+  CONT,
   /** Pause, which cannot be caught. */
-  STOP(19),
+  STOP,
   /** Pause, as by Ctrl-Z. */
-  TSTP(20),
+  TSTP,
   /** A background read from the terminal. */
-  TTIN(21),
+  TTIN,
   /** A background write to the terminal. */
-  TTOU(22),
+  TTOU,
   /** Urgent data on a socket. */
-  URG(23),
+  URG,
   /** The CPU time limit was passed. */
-  XCPU(24),
+  XCPU,
   /** The file size limit was passed. */
-  XFSZ(25),
+  XFSZ,
   /** A virtual timer ran out. */
-  VTALRM(26),
+  VTALRM,
   /** A profiling timer ran out. */
-  PROF(27),
+  PROF,
   /** The terminal was resized. */
-  WINCH(28),
+  WINCH,
   /** Input or output is possible. */
-  IO(29),
+  IO,
   /** Power failure. */
-  PWR(30),
+  PWR,
   /** A forbidden system call. */
-  SYS(31),
+  SYS,
   /** Any of the real-time signals. Sending it sends the first that programs may use. */
-  REALTIME(34);
-
-  final int number;
-
-  Signal(int number) {
-    this.number = number;
-  }
-
-  static Signal of(int number) {
-    for (Signal signal : values()) {
-      if (signal.number == number) {
-        return signal;
-      }
-    }
-    return REALTIME;
-  }
+  REALTIME
 }

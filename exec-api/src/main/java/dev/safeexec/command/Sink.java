@@ -1,6 +1,6 @@
 package dev.safeexec.command;
 
-import dev.safeexec.lifecycle.Destination;
+import dev.safeexec.internal.run.Destination;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;

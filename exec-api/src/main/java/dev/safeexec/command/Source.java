@@ -1,6 +1,6 @@
 package dev.safeexec.command;
 
-import dev.safeexec.lifecycle.Input;
+import dev.safeexec.internal.run.Input;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;

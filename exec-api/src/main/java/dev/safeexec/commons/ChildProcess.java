@@ -8,7 +8,7 @@ import dev.safeexec.command.ExecCancelledException;
 import dev.safeexec.command.ExitException;
 import dev.safeexec.command.Result;
 import dev.safeexec.command.RunException;
-import dev.safeexec.lifecycle.Controls;
+import dev.safeexec.internal.run.Controls;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

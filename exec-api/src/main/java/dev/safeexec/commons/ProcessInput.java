@@ -3,7 +3,7 @@ package dev.safeexec.commons;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.safeexec.command.RunException;
-import dev.safeexec.engine.Threads;
+import dev.safeexec.internal.base.Threads;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

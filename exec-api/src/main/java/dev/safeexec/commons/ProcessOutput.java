@@ -3,7 +3,7 @@ package dev.safeexec.commons;
 import dev.safeexec.command.Child;
 import dev.safeexec.command.ExitException;
 import dev.safeexec.command.RunException;
-import dev.safeexec.lifecycle.Controls;
+import dev.safeexec.internal.run.Controls;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;

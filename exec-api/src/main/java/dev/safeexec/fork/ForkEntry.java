@@ -1,10 +1,10 @@
 package dev.safeexec.fork;
 
-import dev.safeexec.fork.launch.Endpoint;
-import dev.safeexec.fork.launch.Entry;
-import dev.safeexec.fork.launch.Program;
-import dev.safeexec.fork.launch.TypedChannel;
-import dev.safeexec.fork.link.Flag;
+import dev.safeexec.internal.ipc.jvm.Endpoint;
+import dev.safeexec.internal.ipc.jvm.Entry;
+import dev.safeexec.internal.ipc.jvm.Program;
+import dev.safeexec.internal.ipc.jvm.TypedChannel;
+import dev.safeexec.internal.ipc.link.Flag;
 import java.util.List;
 
 /** What the JVM behind a {@link Fork} does. */

@@ -2,8 +2,8 @@ package dev.safeexec.fork;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.safeexec.command.Command;
-import dev.safeexec.fork.launch.JvmSettings;
-import dev.safeexec.fork.link.Limits;
+import dev.safeexec.internal.ipc.jvm.JvmSettings;
+import dev.safeexec.internal.ipc.link.Limits;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,16 +1,17 @@
 package dev.safeexec.fork;
 
-import static dev.safeexec.engine.memory.Mapping.INT;
-import static dev.safeexec.engine.memory.Mapping.LONG;
-import static dev.safeexec.engine.memory.Mapping.index;
+import static dev.safeexec.internal.ipc.memory.Mapping.INT;
+import static dev.safeexec.internal.ipc.memory.Mapping.LONG;
+import static dev.safeexec.internal.ipc.memory.Mapping.index;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.safeexec.engine.Threads;
-import dev.safeexec.engine.memory.Lease;
-import dev.safeexec.engine.memory.Mapping;
-import dev.safeexec.engine.memory.Region;
-import dev.safeexec.fork.codec.MemoryHandles;
-import dev.safeexec.lifecycle.Engines;
+import dev.safeexec.internal.base.Threads;
+import dev.safeexec.internal.ipc.codec.MemoryHandles;
+import dev.safeexec.internal.ipc.memory.Lease;
+import dev.safeexec.internal.ipc.memory.Mapping;
+import dev.safeexec.internal.ipc.memory.Region;
+import dev.safeexec.internal.os.Capability;
+import dev.safeexec.internal.run.start.Engines;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ref.Cleaner;
@@ -390,7 +391,7 @@ public final class SharedMemory implements AutoCloseable {
   }
 
   private static boolean hasSystemCalls() {
-    return Engines.current().name().equals("linux");
+    return Engines.current().has(Capability.LINUX_SYSTEM_CALLS);
   }
 
   private void copy(long offset, int items, int itemBytes, Mapping.Piece action) {

@@ -2,8 +2,8 @@ package dev.safeexec.pool;
 
 import dev.safeexec.command.ExecException;
 import dev.safeexec.fork.ForkException;
-import dev.safeexec.fork.link.Limits;
-import dev.safeexec.fork.link.Link;
+import dev.safeexec.internal.ipc.link.Limits;
+import dev.safeexec.internal.ipc.link.Link;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.safeexec.pool;
 
-import dev.safeexec.engine.Threads;
+import dev.safeexec.internal.base.Threads;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 

@@ -2,12 +2,12 @@ package dev.safeexec.pool;
 
 import dev.safeexec.command.ExecException;
 import dev.safeexec.fork.ForkException;
-import dev.safeexec.fork.launch.Failures;
-import dev.safeexec.fork.launch.ForkedJvm;
-import dev.safeexec.fork.link.Delivery;
-import dev.safeexec.fork.link.Frame;
-import dev.safeexec.fork.link.Link;
-import dev.safeexec.supervise.Member;
+import dev.safeexec.internal.ipc.jvm.Failures;
+import dev.safeexec.internal.ipc.jvm.ForkedJvm;
+import dev.safeexec.internal.ipc.link.Delivery;
+import dev.safeexec.internal.ipc.link.Frame;
+import dev.safeexec.internal.ipc.link.Link;
+import dev.safeexec.internal.supervise.Member;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Iterator;

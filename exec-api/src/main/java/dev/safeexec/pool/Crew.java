@@ -1,16 +1,16 @@
 package dev.safeexec.pool;
 
 import dev.safeexec.command.ExecException;
-import dev.safeexec.fork.launch.ForkedJvm;
-import dev.safeexec.fork.launch.JvmSettings;
-import dev.safeexec.fork.launch.LaunchPlan;
-import dev.safeexec.fork.launch.Program;
-import dev.safeexec.fork.link.Limits;
-import dev.safeexec.fork.link.Link;
-import dev.safeexec.supervise.Listener;
-import dev.safeexec.supervise.Member;
-import dev.safeexec.supervise.RestartPolicy;
-import dev.safeexec.supervise.Supervisor;
+import dev.safeexec.internal.ipc.jvm.ForkedJvm;
+import dev.safeexec.internal.ipc.jvm.JvmSettings;
+import dev.safeexec.internal.ipc.jvm.LaunchPlan;
+import dev.safeexec.internal.ipc.jvm.Program;
+import dev.safeexec.internal.ipc.link.Limits;
+import dev.safeexec.internal.ipc.link.Link;
+import dev.safeexec.internal.supervise.Listener;
+import dev.safeexec.internal.supervise.Member;
+import dev.safeexec.internal.supervise.RestartPolicy;
+import dev.safeexec.internal.supervise.Supervisor;
 import java.time.Duration;
 import java.util.List;
 

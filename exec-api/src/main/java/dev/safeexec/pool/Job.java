@@ -1,19 +1,19 @@
 package dev.safeexec.pool;
 
-import dev.safeexec.engine.Threads;
 import dev.safeexec.fork.ForkTimeoutException;
-import dev.safeexec.fork.codec.Encoder;
-import dev.safeexec.fork.codec.Parcel;
-import dev.safeexec.fork.launch.Endpoint;
-import dev.safeexec.fork.launch.Failures;
-import dev.safeexec.fork.launch.ForkedJvm;
-import dev.safeexec.fork.launch.Program;
-import dev.safeexec.fork.link.Delivery;
-import dev.safeexec.fork.link.Frame;
-import dev.safeexec.fork.link.Thrown;
+import dev.safeexec.internal.base.Alarm;
+import dev.safeexec.internal.base.Threads;
+import dev.safeexec.internal.ipc.codec.Encoder;
+import dev.safeexec.internal.ipc.codec.Parcel;
+import dev.safeexec.internal.ipc.jvm.Endpoint;
+import dev.safeexec.internal.ipc.jvm.Failures;
+import dev.safeexec.internal.ipc.jvm.ForkedJvm;
+import dev.safeexec.internal.ipc.jvm.Program;
+import dev.safeexec.internal.ipc.link.Delivery;
+import dev.safeexec.internal.ipc.link.Frame;
+import dev.safeexec.internal.ipc.link.Thrown;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
@@ -79,13 +79,13 @@ final class Job<O extends @Nullable Object> extends CompletableFuture<O> {
   Delivery sendTo(ForkedJvm worker, long nanos) throws InterruptedException {
     if (parcel != null) {
       // Only the death of a frozen worker ends the wait for its receipt.
-      Future<?> alarm = Threads.schedule(worker::kill, nanos);
+      Alarm alarm = Threads.schedule(worker::kill, nanos);
       try {
         if (!worker.endpoint().deliver(parcel)) {
           return Delivery.CLOSED;
         }
       } finally {
-        alarm.cancel(false);
+        alarm.close();
       }
       parcel = null;
       chances = 0; // Its memory is now with this worker, and cannot go to another.

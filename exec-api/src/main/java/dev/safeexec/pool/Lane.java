@@ -1,8 +1,8 @@
 package dev.safeexec.pool;
 
-import dev.safeexec.engine.Threads;
-import dev.safeexec.fork.link.Waiter;
-import dev.safeexec.supervise.Member;
+import dev.safeexec.internal.base.Threads;
+import dev.safeexec.internal.ipc.link.Waiter;
+import dev.safeexec.internal.supervise.Member;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 

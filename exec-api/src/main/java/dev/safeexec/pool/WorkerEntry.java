@@ -1,13 +1,13 @@
 package dev.safeexec.pool;
 
-import dev.safeexec.fork.launch.Boot;
-import dev.safeexec.fork.launch.Endpoint;
-import dev.safeexec.fork.launch.Entry;
-import dev.safeexec.fork.launch.Program;
-import dev.safeexec.fork.link.Flag;
-import dev.safeexec.fork.link.Frame;
-import dev.safeexec.fork.link.Link;
-import dev.safeexec.fork.link.Thrown;
+import dev.safeexec.internal.ipc.jvm.Boot;
+import dev.safeexec.internal.ipc.jvm.Endpoint;
+import dev.safeexec.internal.ipc.jvm.Entry;
+import dev.safeexec.internal.ipc.jvm.Program;
+import dev.safeexec.internal.ipc.link.Flag;
+import dev.safeexec.internal.ipc.link.Frame;
+import dev.safeexec.internal.ipc.link.Link;
+import dev.safeexec.internal.ipc.link.Thrown;
 import java.util.ArrayList;
 import java.util.List;
 

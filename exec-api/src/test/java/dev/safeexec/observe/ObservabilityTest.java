@@ -166,7 +166,7 @@ class ObservabilityTest {
     List<String> loaded = Jvm.of(OneRun.class).options("-Xlog:class+load").run();
 
     assertThat(loaded)
-        .anyMatch(line -> line.contains("dev.safeexec.lifecycle.Run "))
+        .anyMatch(line -> line.contains("dev.safeexec.internal.run.Run "))
         .noneMatch(line -> line.matches(".* (jdk\\.jfr|com\\.google|.*DebugLog|.*FlightRecord).*"));
   }
 

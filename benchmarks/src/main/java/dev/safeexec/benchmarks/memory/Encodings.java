@@ -2,8 +2,8 @@ package dev.safeexec.benchmarks.memory;
 
 import static dev.safeexec.benchmarks.memory.MemoryTable.nanos;
 
-import dev.safeexec.fork.codec.Encoder;
-import dev.safeexec.fork.codec.Wire;
+import dev.safeexec.internal.ipc.codec.Encoder;
+import dev.safeexec.internal.ipc.codec.Wire;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.ObjectInputStream;

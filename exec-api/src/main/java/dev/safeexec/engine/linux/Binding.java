@@ -1,8 +1,0 @@
-package dev.safeexec.engine.linux;
-
-/** Picks the binding. The jar holds another version of this class for JDK 22 and later. */
-final class Binding {
-  static final Libc LIBC = new JnaLibc();
-
-  private Binding() {}
-}

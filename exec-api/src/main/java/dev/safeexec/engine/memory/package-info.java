@@ -1,5 +1,0 @@
-/** Memory that several processes map: its file, its mapping, and waiting on it. Not exported. */
-@NullMarked
-package dev.safeexec.engine.memory;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** A listening socket that children can inherit, and a TCP relay. Not exported. */
-@NullMarked
-package dev.safeexec.engine.net;
-
-import org.jspecify.annotations.NullMarked;

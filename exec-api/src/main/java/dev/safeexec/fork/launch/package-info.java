@@ -1,5 +1,0 @@
-/** Starting another JVM, from the command line to the handshake, and seeing it out. */
-@NullMarked
-package dev.safeexec.fork.launch;
-
-import org.jspecify.annotations.NullMarked;

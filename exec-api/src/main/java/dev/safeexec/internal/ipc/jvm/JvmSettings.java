@@ -1,0 +1,36 @@
+package dev.safeexec.internal.ipc.jvm;
+
+import dev.safeexec.command.Command;
+import dev.safeexec.internal.ipc.link.Limits;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** What the caller chose on a builder. A null stands for "as in this JVM". */
+public record JvmSettings(
+    @Nullable Path javaHome,
+    List<String> options,
+    List<String> args,
+    @Nullable List<Path> classPath,
+    List<Path> addedClassPath,
+    List<UnaryOperator<Command>> adjustments,
+    Limits limits,
+    Duration startTimeout) {
+
+  /** Adjusts the command ahead of the caller's adjustments, so that those prevail. */
+  public JvmSettings withDefaults(UnaryOperator<Command> defaults) {
+    List<UnaryOperator<Command>> all = new ArrayList<>(adjustments);
+    all.add(0, defaults);
+    return new JvmSettings(
+        javaHome, options, args, classPath, addedClassPath, all, limits, startTimeout);
+  }
+
+  /** Replaces the limits of the link. */
+  public JvmSettings withLimits(Limits other) {
+    return new JvmSettings(
+        javaHome, options, args, classPath, addedClassPath, adjustments, other, startTimeout);
+  }
+}

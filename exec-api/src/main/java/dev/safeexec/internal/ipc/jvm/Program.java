@@ -1,0 +1,97 @@
+package dev.safeexec.internal.ipc.jvm;
+
+import dev.safeexec.internal.ipc.codec.Types;
+import dev.safeexec.internal.ipc.codec.Wire;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A user's class that a forked JVM runs, with the encodings of its declared message types. */
+public final class Program {
+  private final Class<?> type;
+  private final Class<?> role;
+  private final Constructor<?> constructor;
+  private final List<Wire<?>> wires = new ArrayList<>();
+
+  private Program(Class<?> type, Class<?> role) {
+    this.type = type;
+    this.role = role;
+    this.constructor = constructor(type);
+    for (Type argument : Types.arguments(type, role)) {
+      wires.add(Wire.of(argument, type));
+    }
+  }
+
+  /**
+   * Examines a class without running any of its code.
+   *
+   * @param role the interface that it implements, whose type arguments are the input and the output
+   * @throws IllegalArgumentException if another JVM could not create it, or carry its messages
+   */
+  public static Program of(Class<?> type, Class<?> role) {
+    return new Program(type, role);
+  }
+
+  private static Constructor<?> constructor(Class<?> type) {
+    String remedy = " Use a top-level or static class with a constructor without arguments.";
+    if (type.isHidden() || Modifier.isAbstract(type.getModifiers())) {
+      throw new IllegalArgumentException(
+          type.getName() + " is abstract or a lambda, so another JVM cannot create it." + remedy);
+    }
+    Constructor<?> constructor;
+    try {
+      constructor = type.getDeclaredConstructor();
+    } catch (NoSuchMethodException e) {
+      throw new IllegalArgumentException(
+          type.getName() + " cannot be created in another JVM." + remedy, e);
+    }
+    if (!constructor.trySetAccessible()) {
+      throw new IllegalArgumentException(
+          type.getName()
+              + " is closed to this library. Add this line to the module-info.java of "
+              + type.getModule().getName()
+              + ": opens "
+              + type.getPackageName()
+              + " to dev.safeexec;");
+    }
+    return constructor;
+  }
+
+  /** The user's class. */
+  public Class<?> type() {
+    return type;
+  }
+
+  /** The encoding of what the forked JVM receives. */
+  @SuppressWarnings("unchecked")
+  public <T extends @Nullable Object> Wire<T> input() {
+    return (Wire<T>) wires.get(0);
+  }
+
+  /** The encoding of what the forked JVM sends. */
+  @SuppressWarnings("unchecked")
+  public <T extends @Nullable Object> Wire<T> output() {
+    return (Wire<T>) wires.get(1);
+  }
+
+  /** Creates an instance, and throws what its constructor throws. */
+  public Object create() throws Throwable {
+    try {
+      return constructor.newInstance();
+    } catch (InvocationTargetException e) {
+      throw e.getTargetException();
+    }
+  }
+
+  Class<?> role() {
+    return role;
+  }
+
+  List<Wire<?>> wires() {
+    return wires;
+  }
+}

@@ -1,0 +1,120 @@
+package dev.safeexec.internal.ipc.memory;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One handle's hold on a region. It counts the threads inside the memory, and the last to leave an
+ * ended lease releases the region, so no thread can touch a page that has been unmapped. Where the
+ * JDK itself guards the mapping, accesses are not counted.
+ */
+public final class Lease {
+  private static final int ENDED = Integer.MIN_VALUE;
+
+  private final Region region;
+
+  /** The number of threads inside, plus {@link #ENDED} once ended. */
+  private final AtomicInteger state = new AtomicInteger();
+
+  private final AtomicReference<@Nullable String> endReason = new AtomicReference<>();
+  private final AtomicBoolean released = new AtomicBoolean();
+  private volatile boolean transferWanted;
+
+  /** Takes over the caller's hold. */
+  public Lease(Region region) {
+    this.region = region;
+  }
+
+  /** Returns the region's length in bytes. */
+  public long size() {
+    return region.size();
+  }
+
+  /**
+   * Returns the memory, which is valid until {@link #leave}.
+   *
+   * @throws IllegalStateException if the lease has ended
+   */
+  public Mapping enter() {
+    if (!Mapper.HAS_ARENAS) {
+      countIn();
+    } else if (!isOpen()) {
+      throw ended();
+    }
+    return region.mapping;
+  }
+
+  /** Undoes one {@link #enter}. */
+  public void leave() {
+    if (!Mapper.HAS_ARENAS) {
+      countOut();
+    }
+  }
+
+  private void countIn() {
+    if (state.getAndIncrement() < 0) {
+      countOut();
+      throw ended();
+    }
+  }
+
+  private IllegalStateException ended() {
+    return new IllegalStateException(endReason.get());
+  }
+
+  private void countOut() {
+    if (state.decrementAndGet() == ENDED) {
+      releaseOnce();
+    }
+  }
+
+  /** Returns a new hold on the region, which does not end with this lease. */
+  public Region share() {
+    countIn();
+    try {
+      return region.retain();
+    } finally {
+      countOut();
+    }
+  }
+
+  /** Returns whether {@link #enter} would succeed. */
+  public boolean isOpen() {
+    return state.get() >= 0;
+  }
+
+  /** Makes the next message that carries the region end this lease. */
+  public void wantTransfer() {
+    enter();
+    transferWanted = true;
+    leave();
+  }
+
+  /** Reports that a message now carries the region. */
+  public void sent() {
+    if (transferWanted) {
+      end(
+          "This SharedMemory was transferred to another JVM. To keep using it, send it without"
+              + " transfer().");
+    }
+  }
+
+  /** Ends the lease, without waiting for the threads inside. */
+  public void close() {
+    end("This SharedMemory is closed.");
+  }
+
+  private void end(String reason) {
+    if (endReason.compareAndSet(null, reason) && state.addAndGet(ENDED) == ENDED) {
+      releaseOnce();
+    }
+  }
+
+  private void releaseOnce() {
+    if (released.compareAndSet(false, true)) {
+      region.release();
+    }
+  }
+}

@@ -1,0 +1,8 @@
+package dev.safeexec.internal.os.linux;
+
+/** Picks the binding. The jar holds another version of this class for JDK 22 and later. */
+final class Binding {
+  static final Libc LIBC = new JnaLibc();
+
+  private Binding() {}
+}

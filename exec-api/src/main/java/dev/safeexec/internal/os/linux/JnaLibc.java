@@ -1,0 +1,100 @@
+package dev.safeexec.internal.os.linux;
+
+import com.sun.jna.Native;
+import com.sun.jna.NativeLibrary;
+import com.sun.jna.Pointer;
+import dev.safeexec.internal.base.ContextLoader;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+
+/**
+ * The C library through JNA. System calls use JNA's direct mapping once the binding is known to be
+ * busy: it is three times as fast, but takes 20 ms to set up, and pins its class loader for good.
+ * So a program that runs one command, and a redeployable application, stay with plain function
+ * calls.
+ */
+final class JnaLibc implements Libc {
+  private final Map<Function, com.sun.jna.Function> functions = new HashMap<>();
+  private final com.sun.jna.Function syscall;
+  private final Pointer environ;
+
+  private volatile boolean mapped;
+
+  JnaLibc() {
+    // JNA runs ldconfig as it starts, and the JDK's reaper thread would keep our caller's loader.
+    ClassLoader context = ContextLoader.hide();
+    try (NativeLibrary process = open()) {
+      for (Function function : Function.values()) {
+        functions.put(function, process.getFunction(function.name()));
+      }
+      syscall = process.getFunction("syscall");
+      environ = process.getGlobalVariableAddress("environ");
+    } finally {
+      ContextLoader.restore(context);
+    }
+    JnaCleaner.dismissIfIdle();
+  }
+
+  /** JNA shares handles that have equal options, so an option of our own lets us close this one. */
+  private static NativeLibrary open() {
+    return NativeLibrary.getProcess(Map.of("owner", "safe-exec"));
+  }
+
+  @Override
+  public String name() {
+    return "JNA";
+  }
+
+  @Override
+  public long syscall(long number, long a, long b, long c, long d, long e, long f) {
+    long result =
+        mapped
+            ? Mapped.syscall(number, a, b, c, d, e, f)
+            : syscall.invokeLong(new Object[] {number, a, b, c, d, e, f});
+    return result == -1 ? -Native.getLastError() : result;
+  }
+
+  @Override
+  public synchronized void expectManyCalls() {
+    if (!mapped && JnaLibc.class.getClassLoader() == ClassLoader.getSystemClassLoader()) {
+      try (NativeLibrary process = open()) {
+        Native.register(Mapped.class, process);
+        mapped = true;
+      } catch (UnsatisfiedLinkError noExecutableMemory) {
+        // libffi needs a descriptor and an executable directory for this. Plain calls do not.
+      }
+      JnaCleaner.dismissIfIdle();
+    }
+  }
+
+  @Override
+  public int call(Function function, long a, long b, long c, long d, long e, long f) {
+    // Each argument costs as much as a system call, and only posix_spawn has more than three.
+    Object[] arguments =
+        function == Function.posix_spawn ? new Object[] {a, b, c, d, e, f} : new Object[] {a, b, c};
+    return Objects.requireNonNull(functions.get(function)).invokeInt(arguments);
+  }
+
+  @Override
+  public long environ() {
+    return environ.getLong(0);
+  }
+
+  @Override
+  public long address(ByteBuffer direct) {
+    return Pointer.nativeValue(Native.getDirectBufferPointer(direct));
+  }
+
+  @Override
+  public ByteBuffer view(long address, int length) {
+    return new Pointer(address).getByteBuffer(0, length).order(ByteOrder.nativeOrder());
+  }
+
+  private static final class Mapped {
+    static native long syscall(long number, long a, long b, long c, long d, long e, long f);
+  }
+}

@@ -1,0 +1,51 @@
+package dev.safeexec.internal.os.linux;
+
+import java.nio.ByteBuffer;
+
+/** All that a binding to the C library supplies. Pointers and integers travel as {@code long}. */
+public interface Libc {
+  /** The functions that are not plain system calls. Each name is the C name. */
+  enum Function {
+    posix_spawn,
+    posix_spawn_file_actions_init,
+    posix_spawn_file_actions_destroy,
+    posix_spawn_file_actions_adddup2,
+    posix_spawn_file_actions_addchdir_np,
+    posix_spawn_file_actions_addclosefrom_np,
+    posix_spawnattr_init,
+    posix_spawnattr_setflags,
+    posix_spawnattr_setsigdefault,
+    posix_spawnattr_setsigmask,
+    strlen
+  }
+
+  /**
+   * Returns the binding for this JDK, loading it on first use.
+   *
+   * @throws LinkageError if it cannot load; the linux engine is in use only where it can
+   */
+  static Libc get() {
+    return Binding.LIBC;
+  }
+
+  /** Names the binding, for people. */
+  String name();
+
+  /** Says that a costly set-up would now pay off, if the binding has one. */
+  default void expectManyCalls() {}
+
+  /** Makes a system call, and returns its result or the negated errno. */
+  long syscall(long number, long a, long b, long c, long d, long e, long f);
+
+  /** Calls a function that returns {@code int}. Pass 0 for the arguments that it lacks. */
+  int call(Function function, long a, long b, long c, long d, long e, long f);
+
+  /** Returns the current value of {@code environ}. */
+  long environ();
+
+  /** Returns the address of a direct buffer's first byte. */
+  long address(ByteBuffer direct);
+
+  /** Returns a buffer, in native byte order, over memory that the caller keeps valid. */
+  ByteBuffer view(long address, int length);
+}

@@ -1,0 +1,26 @@
+package dev.safeexec.internal.os.linux;
+
+import java.util.List;
+
+/** Linux's signal numbers, which are the same on x86-64 and AArch64. */
+final class Signals {
+  /** In order, from 1. */
+  private static final List<String> NAMES =
+      List.of(
+          ("HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT"
+                  + " STOP TSTP TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS")
+              .split(" ", -1));
+
+  private static final String REALTIME = "REALTIME";
+  private static final int FIRST_REALTIME = 34;
+
+  private Signals() {}
+
+  static int number(String name) {
+    return name.equals(REALTIME) ? FIRST_REALTIME : NAMES.indexOf(name) + 1;
+  }
+
+  static String name(int number) {
+    return number <= NAMES.size() ? NAMES.get(number - 1) : REALTIME;
+  }
+}

@@ -1,0 +1,5 @@
+/** The engine built on posix_spawn, pidfd and poll. */
+@NullMarked
+package dev.safeexec.internal.os.linux;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Every rule about lookup, limits, deadlines and stopping, written once for both engines. */
-@NullMarked
-package dev.safeexec.lifecycle;
-
-import org.jspecify.annotations.NullMarked;

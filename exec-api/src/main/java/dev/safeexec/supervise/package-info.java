@@ -1,5 +1,0 @@
-/** Keeping a number of forked JVMs alive: readiness, replacement, back-off and retirement. */
-@NullMarked
-package dev.safeexec.supervise;
-
-import org.jspecify.annotations.NullMarked;

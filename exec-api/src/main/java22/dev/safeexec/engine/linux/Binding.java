@@ -1,8 +1,0 @@
-package dev.safeexec.engine.linux;
-
-/** Picks the binding on JDK 22 and later, where JNA is never loaded. */
-final class Binding {
-  static final Libc LIBC = new ForeignLibc();
-
-  private Binding() {}
-}

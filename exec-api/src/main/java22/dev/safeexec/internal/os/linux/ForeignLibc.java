@@ -1,0 +1,111 @@
+package dev.safeexec.internal.os.linux;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+
+/** The C library through {@code java.lang.foreign}. */
+final class ForeignLibc implements Libc {
+  // Linking a call shape is the slow part of a cold start, so every function shares this one.
+  private static final MethodHandle CALL =
+      Linker.nativeLinker()
+          .downcallHandle(
+              FunctionDescriptor.of(
+                  JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG,
+                  JAVA_LONG),
+              Linker.Option.captureCallState("errno"));
+  private static final long STATE_SIZE = Linker.Option.captureStateLayout().byteSize();
+
+  private final Map<Function, MemorySegment> functions = new HashMap<>();
+  private final MemorySegment syscall;
+  private final ByteBuffer environ;
+
+  /** Takes the errno of the calls that report errors by their result. Never read. */
+  private final MemorySegment unreadState =
+      MemorySegment.ofBuffer(ByteBuffer.allocateDirect((int) STATE_SIZE));
+
+  ForeignLibc() {
+    SymbolLookup libc = Linker.nativeLinker().defaultLookup();
+    for (Function function : Function.values()) {
+      functions.put(function, find(libc, function.name()));
+    }
+    syscall = find(libc, "syscall");
+    environ = view(find(libc, "environ").address(), Long.BYTES);
+  }
+
+  private static MemorySegment find(SymbolLookup libc, String name) {
+    MemorySegment symbol = libc.find(name).orElse(null);
+    if (symbol == null) {
+      throw new UnsatisfiedLinkError("the C library has no " + name);
+    }
+    return symbol;
+  }
+
+  @Override
+  public String name() {
+    return "java.lang.foreign";
+  }
+
+  @Override
+  public long syscall(long number, long a, long b, long c, long d, long e, long f) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment state = arena.allocate(STATE_SIZE, Integer.BYTES);
+      long result = invoke(syscall, state, number, a, b, c, d, e, f);
+      // On Linux the state is errno alone. A buffer reads it without linking a VarHandle.
+      return result == -1 ? -state.asByteBuffer().order(ByteOrder.nativeOrder()).getInt(0) : result;
+    }
+  }
+
+  @Override
+  public int call(Function function, long a, long b, long c, long d, long e, long f) {
+    return (int)
+        invoke(Objects.requireNonNull(functions.get(function)), unreadState, a, b, c, d, e, f, 0);
+  }
+
+  private static long invoke(
+      MemorySegment function,
+      MemorySegment state,
+      long a,
+      long b,
+      long c,
+      long d,
+      long e,
+      long f,
+      long g) {
+    try {
+      return (long) CALL.invokeExact(function, state, a, b, c, d, e, f, g);
+    } catch (RuntimeException | Error unchecked) {
+      throw unchecked;
+    } catch (Throwable checked) {
+      throw new LinkageError("A C function threw a checked exception", checked);
+    }
+  }
+
+  @Override
+  public long environ() {
+    return environ.getLong(0);
+  }
+
+  @Override
+  public long address(ByteBuffer direct) {
+    return MemorySegment.ofBuffer(direct).address() - direct.position();
+  }
+
+  @Override
+  public ByteBuffer view(long address, int length) {
+    return MemorySegment.ofAddress(address)
+        .reinterpret(length)
+        .asByteBuffer()
+        .order(ByteOrder.nativeOrder());
+  }
+}
