@@ -16,5 +16,6 @@ module dev.safeexec {
   exports dev.safeexec.fork;
   exports dev.safeexec.lint;
   exports dev.safeexec.pool;
+  exports dev.safeexec.sandbox;
   exports dev.safeexec.validate;
 }

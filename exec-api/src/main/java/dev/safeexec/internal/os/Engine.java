@@ -38,6 +38,12 @@ public interface Engine {
    */
   List<OsProcess> start(List<ProcessSpec> stages) throws LaunchException;
 
+  /** Tells what it can enforce of {@link ProcessSpec#sandbox}. */
+  default SandboxAbilities sandboxAbilities() {
+    return SandboxAbilities.none(
+        "a sandbox needs the linux engine, and this is " + name() + " (" + reason() + ").");
+  }
+
   /** Acquires what {@link Pollable#watch} is about to need. */
   default void prepareToWatch() throws LaunchException {}
 

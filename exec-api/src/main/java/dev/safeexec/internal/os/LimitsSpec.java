@@ -1,5 +1,19 @@
 package dev.safeexec.internal.os;
 
-/** What a process tree may use. {@link Long#MAX_VALUE} stands for no limit. */
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a process tree may use. {@link #NONE} stands for no limit.
+ *
+ * @param cgroup on Linux, the cgroup under which the tree gets one of its own
+ */
 public record LimitsSpec(
-    long memoryBytes, long cpuNanos, long fileBytes, long processes, long openFiles) {}
+    long memoryBytes,
+    long cpuNanos,
+    long fileBytes,
+    long processes,
+    long openFiles,
+    @Nullable Path cgroup) {
+  public static final long NONE = Long.MAX_VALUE;
+}

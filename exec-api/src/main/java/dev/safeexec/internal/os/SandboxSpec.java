@@ -4,6 +4,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 
-/** What a sandboxed process may touch, besides what every sandbox allows. Paths are absolute. */
-public record SandboxSpec(
-    List<Path> readable, List<Path> writable, Set<Integer> ports, boolean network) {}
+/**
+ * What a sandboxed process may touch, besides what every sandbox allows.
+ *
+ * @param layers one or more; an act must be granted by each of them
+ */
+public record SandboxSpec(List<Layer> layers) {
+  /** The grants of one sandbox. Paths are absolute. */
+  public record Layer(
+      List<Path> readable, List<Path> writable, Set<Integer> ports, boolean network) {}
+}
