@@ -2,11 +2,11 @@ package dev.safeexec.cluster;
 
 import dev.safeexec.fork.ChannelClosedException;
 import dev.safeexec.internal.base.Threads;
+import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.fork.JvmChannel;
 import dev.safeexec.internal.ipc.jvm.Endpoint;
-import dev.safeexec.internal.ipc.jvm.Program;
-import dev.safeexec.internal.ipc.jvm.TypedChannel;
+import dev.safeexec.internal.ipc.jvm.UserClass;
 import dev.safeexec.internal.ipc.link.Frame;
-import dev.safeexec.internal.ipc.link.Link;
 import dev.safeexec.internal.supervise.Member;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -20,14 +20,14 @@ import org.jspecify.annotations.Nullable;
 /** The primary's dealings with one JVM: its messages and its status. Thread-safe. */
 final class Attendant<I extends @Nullable Object, O extends @Nullable Object> implements Sender<I> {
   private final Member member;
-  private final Program program;
-  private final TypedChannel<O, I> channel;
+  private final UserClass program;
+  private final JvmChannel<O, I> channel;
 
-  Attendant(Member member, Program program) {
+  Attendant(Member member, UserClass program) {
     this.member = member;
     this.program = program;
     this.channel =
-        new TypedChannel<>(
+        new JvmChannel<>(
             member.jvm().endpoint(), program.output(), program.input(), member.jvm().name());
   }
 
@@ -74,7 +74,7 @@ final class Attendant<I extends @Nullable Object, O extends @Nullable Object> im
 
   private @Nullable Frame next() {
     try {
-      return member.jvm().link().receive(Link.FOREVER);
+      return member.jvm().link().receive(Times.NEVER);
     } catch (InterruptedException leftByAHandler) {
       return null;
     }

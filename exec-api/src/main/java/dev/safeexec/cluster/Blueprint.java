@@ -1,7 +1,7 @@
 package dev.safeexec.cluster;
 
 import dev.safeexec.internal.ipc.jvm.JvmSettings;
-import dev.safeexec.internal.ipc.jvm.Program;
+import dev.safeexec.internal.ipc.jvm.UserClass;
 import dev.safeexec.internal.supervise.RestartPolicy;
 import java.time.Duration;
 import java.util.List;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a {@link Cluster.Builder} held when it was started. */
 record Blueprint<I extends @Nullable Object, O extends @Nullable Object>(
-    Program program,
+    UserClass program,
     JvmSettings jvm,
     int workers,
     boolean reloadOnSighup,

@@ -4,7 +4,8 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.safeexec.command.ExecException;
 import dev.safeexec.fork.ForkException;
 import dev.safeexec.fork.ForkSettings;
-import dev.safeexec.internal.ipc.jvm.Program;
+import dev.safeexec.internal.fork.ForkInternals;
+import dev.safeexec.internal.ipc.jvm.UserClass;
 import dev.safeexec.internal.supervise.RestartPolicy;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -40,7 +41,7 @@ public interface Cluster extends AutoCloseable {
    */
   static <I extends @Nullable Object, O extends @Nullable Object> Builder<I, O> of(
       Class<? extends ClusterMain<I, O>> main) {
-    return new Builder<>(Program.of(main, ClusterMain.class));
+    return new Builder<>(ForkInternals.userClass(main, ClusterMain.class));
   }
 
   /** Returns where the cluster listens, with the actual port if port 0 was asked for. */
@@ -91,7 +92,7 @@ public interface Cluster extends AutoCloseable {
    */
   final class Builder<I extends @Nullable Object, O extends @Nullable Object>
       extends ForkSettings<Builder<I, O>> {
-    private final Program program;
+    private final UserClass program;
     private final List<Consumer<? super ClusterEvent>> onEvent = new ArrayList<>();
     private @Nullable BiConsumer<? super Sender<I>, ? super O> onMessage;
     private @Nullable InetSocketAddress address;
@@ -102,7 +103,7 @@ public interface Cluster extends AutoCloseable {
     private Duration keepAliveGrace = Duration.ofSeconds(1);
     private RestartPolicy policy = policy(10, Duration.ofMinutes(1));
 
-    private Builder(Program program) {
+    private Builder(UserClass program) {
       this.program = program;
     }
 
@@ -221,7 +222,7 @@ public interface Cluster extends AutoCloseable {
       return Primary.start(
           new Blueprint<>(
               program,
-              settings(),
+              ForkInternals.settings(this),
               workers,
               reloadOnSighup,
               policy,

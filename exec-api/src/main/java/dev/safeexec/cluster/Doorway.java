@@ -1,5 +1,6 @@
 package dev.safeexec.cluster;
 
+import dev.safeexec.internal.base.Times;
 import dev.safeexec.internal.ipc.link.Flag;
 import dev.safeexec.internal.ipc.link.Link;
 import dev.safeexec.internal.net.InheritedListener;
@@ -113,7 +114,7 @@ final class Doorway {
       link.awaitRaised(Flag.FINISHED, nanos);
     } else {
       long start = System.nanoTime();
-      while (!before.newer().isEmpty() && Link.left(nanos, start) > 0) {
+      while (!before.newer().isEmpty() && Times.left(nanos, start) > 0) {
         Thread.sleep(POLL_MILLIS);
       }
     }

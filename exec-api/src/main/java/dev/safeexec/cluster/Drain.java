@@ -1,6 +1,7 @@
 package dev.safeexec.cluster;
 
 import dev.safeexec.internal.base.Threads;
+import dev.safeexec.internal.base.Times;
 import dev.safeexec.internal.ipc.link.Flag;
 import dev.safeexec.internal.ipc.link.Link;
 import java.io.IOException;
@@ -58,7 +59,7 @@ final class Drain {
   private void drainWhenAsked() {
     try {
       // It also returns if the primary dies, and then the JVM is about to be halted.
-      link.awaitRaised(Flag.DRAIN, Link.FOREVER);
+      link.awaitRaised(Flag.DRAIN, Times.NEVER);
       drain();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -77,7 +78,7 @@ final class Drain {
     try {
       drain();
       // The main thread ends by calling exit, where it waits for this very hook.
-      while (!callsExit(main.getStackTrace()) && Link.left(terms.drainNanos(), begunAt) > 0) {
+      while (!callsExit(main.getStackTrace()) && Times.left(terms.drainNanos(), begunAt) > 0) {
         Thread.sleep(POLL_MILLIS);
       }
     } catch (InterruptedException e) {
@@ -104,7 +105,7 @@ final class Drain {
     try {
       doorway.stopAccepting();
       actions.forEach(Callbacks::run);
-      doorway.awaitClientsGone(Link.left(terms.graceNanos(), begunAt));
+      doorway.awaitClientsGone(Times.left(terms.graceNanos(), begunAt));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } finally {

@@ -2,9 +2,9 @@ package dev.safeexec.cluster;
 
 import dev.safeexec.command.Command;
 import dev.safeexec.command.Sink;
+import dev.safeexec.internal.base.Times;
 import dev.safeexec.internal.ipc.jvm.JvmSettings;
-import dev.safeexec.internal.ipc.jvm.LaunchPlan;
-import dev.safeexec.internal.ipc.link.Link;
+import dev.safeexec.internal.ipc.jvm.JvmSpec;
 import dev.safeexec.internal.net.InheritedListener;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +26,7 @@ final class Launches {
     this.gate = gate;
   }
 
-  LaunchPlan plan(int number) {
+  JvmSpec plan(int number) {
     JvmSettings user = blueprint.jvm();
     List<UnaryOperator<Command>> adjustments = new ArrayList<>();
     adjustments.add(command -> numbered(command, number).keepDuringShutdown());
@@ -37,9 +37,9 @@ final class Launches {
             number,
             gate.isInherited(),
             blueprint.onMessage() != null,
-            Link.nanos(blueprint.keepAliveGrace()),
-            Link.nanos(blueprint.drainTimeout()));
-    return new LaunchPlan(
+            Times.nanos(blueprint.keepAliveGrace()),
+            Times.nanos(blueprint.drainTimeout()));
+    return new JvmSpec(
         "Worker " + number + " of",
         WorkerEntry.class,
         List.of(blueprint.program()),

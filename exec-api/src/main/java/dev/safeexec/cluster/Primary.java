@@ -4,7 +4,7 @@ import dev.safeexec.command.ExecException;
 import dev.safeexec.fork.ChannelClosedException;
 import dev.safeexec.fork.ForkException;
 import dev.safeexec.internal.base.Threads;
-import dev.safeexec.internal.ipc.link.Link;
+import dev.safeexec.internal.base.Times;
 import dev.safeexec.internal.supervise.Member;
 import dev.safeexec.internal.supervise.Supervisor;
 import java.net.InetSocketAddress;
@@ -133,12 +133,12 @@ final class Primary<I extends @Nullable Object, O extends @Nullable Object>
   @Override
   public void close() {
     long start = System.nanoTime();
-    long drainNanos = Link.nanos(blueprint.drainTimeout());
+    long drainNanos = Times.nanos(blueprint.drainTimeout());
     boolean exiting = false;
     try {
       gate.stopListening();
       supervisor.close(blueprint.drainTimeout());
-      awaitQuietly(roster.responsesSent(), Link.left(drainNanos, start));
+      awaitQuietly(roster.responsesSent(), Times.left(drainNanos, start));
     } finally {
       gate.close();
       hangups.unsubscribe();

@@ -2,9 +2,9 @@ package dev.safeexec.cluster;
 
 import dev.safeexec.command.ExecException;
 import dev.safeexec.command.Result;
+import dev.safeexec.internal.base.Times;
 import dev.safeexec.internal.ipc.jvm.ForkedJvm;
 import dev.safeexec.internal.ipc.link.Flag;
-import dev.safeexec.internal.ipc.link.Link;
 import dev.safeexec.internal.net.Backend;
 import dev.safeexec.internal.supervise.Listener;
 import dev.safeexec.internal.supervise.Member;
@@ -83,7 +83,7 @@ final class Roster<I extends @Nullable Object, O extends @Nullable Object> imple
   public void retiring(Member member) {
     CompletableFuture<Void> clientsGone = unroute(member);
     member.jvm().link().raise(Flag.DRAIN);
-    Primary.awaitQuietly(clientsGone, Link.nanos(blueprint.keepAliveGrace()));
+    Primary.awaitQuietly(clientsGone, Times.nanos(blueprint.keepAliveGrace()));
   }
 
   @Override

@@ -1,10 +1,10 @@
 package dev.safeexec.cluster;
 
 import dev.safeexec.fork.Channel;
+import dev.safeexec.internal.fork.JvmChannel;
 import dev.safeexec.internal.ipc.jvm.Endpoint;
-import dev.safeexec.internal.ipc.jvm.Entry;
-import dev.safeexec.internal.ipc.jvm.Program;
-import dev.safeexec.internal.ipc.jvm.TypedChannel;
+import dev.safeexec.internal.ipc.jvm.EntryPoint;
+import dev.safeexec.internal.ipc.jvm.UserClass;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.ClosedChannelException;
@@ -15,15 +15,15 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** What the JVM of a cluster's worker does. */
-final class WorkerEntry implements Entry {
+final class WorkerEntry implements EntryPoint {
   @Override
-  public void run(Endpoint primary, List<Program> programs) throws Throwable {
+  public void run(Endpoint primary, List<UserClass> programs) throws Throwable {
     WorkerTerms terms = WorkerTerms.fromArgs(primary.entryArgs());
     Doorway doorway = new Doorway(primary.link(), terms.inherits());
     Drain drain = new Drain(primary.link(), doorway, terms);
-    Program program = programs.get(0);
+    UserClass program = programs.get(0);
     Channel<Object, Object> channel =
-        new TypedChannel<>(primary, program.input(), program.output(), "The primary");
+        new JvmChannel<>(primary, program.input(), program.output(), "The primary");
     @SuppressWarnings("unchecked") // The wires were derived from this class's declaration.
     ClusterMain<Object, Object> main = (ClusterMain<Object, Object>) program.create();
     drain.start();

@@ -5,12 +5,12 @@ import dev.safeexec.command.Child;
 import dev.safeexec.command.ExitException;
 import dev.safeexec.command.Result;
 import dev.safeexec.command.RunException;
+import dev.safeexec.internal.base.Times;
 import dev.safeexec.internal.ipc.jvm.ForkedJvm;
-import dev.safeexec.internal.ipc.jvm.LaunchPlan;
-import dev.safeexec.internal.ipc.jvm.Program;
+import dev.safeexec.internal.ipc.jvm.JvmSpec;
 import dev.safeexec.internal.ipc.jvm.TypedChannel;
+import dev.safeexec.internal.ipc.jvm.UserClass;
 import dev.safeexec.internal.ipc.link.Flag;
-import dev.safeexec.internal.ipc.link.Link;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -34,13 +34,13 @@ import org.jspecify.annotations.Nullable;
 public final class Fork<I extends @Nullable Object, O extends @Nullable Object>
     implements Channel<O, I>, AutoCloseable {
   private final ForkedJvm jvm;
-  private final Channel<O, I> channel;
+  private final TypedChannel<O, I> channel;
   private final Duration closeTimeout;
 
   /** Whether the caller has been told of the fork's end, so that {@link #close} need not. */
   private volatile boolean reported;
 
-  private Fork(ForkedJvm jvm, Program program, Duration closeTimeout) {
+  private Fork(ForkedJvm jvm, UserClass program, Duration closeTimeout) {
     this.jvm = jvm;
     this.closeTimeout = closeTimeout;
     this.channel =
@@ -62,7 +62,7 @@ public final class Fork<I extends @Nullable Object, O extends @Nullable Object>
    */
   public static <I extends @Nullable Object, O extends @Nullable Object> Builder<I, O> of(
       Class<? extends ForkMain<I, O>> type) {
-    return new Builder<>(Program.of(type, ForkMain.class));
+    return new Builder<>(UserClass.of(type, ForkMain.class, new ForkTypes()));
   }
 
   @Override
@@ -109,7 +109,7 @@ public final class Fork<I extends @Nullable Object, O extends @Nullable Object>
    */
   @CanIgnoreReturnValue
   public Result waitFor() {
-    jvm.finish(Link.FOREVER, false);
+    jvm.finish(Times.NEVER, false);
     return result();
   }
 
@@ -132,7 +132,7 @@ public final class Fork<I extends @Nullable Object, O extends @Nullable Object>
   @Override
   public void close() {
     try {
-      boolean exited = jvm.finish(Link.nanos(closeTimeout), true);
+      boolean exited = jvm.finish(Times.nanos(closeTimeout), true);
       if (reported) {
         return;
       }
@@ -177,10 +177,10 @@ public final class Fork<I extends @Nullable Object, O extends @Nullable Object>
    */
   public static final class Builder<I extends @Nullable Object, O extends @Nullable Object>
       extends ForkSettings<Builder<I, O>> {
-    private final Program program;
+    private final UserClass program;
     private Duration closeTimeout = Duration.ofSeconds(5);
 
-    private Builder(Program program) {
+    private Builder(UserClass program) {
       this.program = program;
     }
 
@@ -199,7 +199,7 @@ public final class Fork<I extends @Nullable Object, O extends @Nullable Object>
      */
     public Fork<I, O> start() {
       ForkedJvm jvm =
-          ForkedJvm.launch(new LaunchPlan("Fork", ForkEntry.class, List.of(program), settings()));
+          ForkedJvm.launch(new JvmSpec("Fork", ForkEntry.class, List.of(program), snapshot()));
       jvm.awaitReady();
       return new Fork<>(jvm, program, closeTimeout);
     }

@@ -3,7 +3,7 @@ package dev.safeexec.fork;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.safeexec.command.Command;
 import dev.safeexec.internal.ipc.jvm.JvmSettings;
-import dev.safeexec.internal.ipc.link.Limits;
+import dev.safeexec.internal.ipc.link.QueueLimits;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ public abstract class ForkSettings<B extends ForkSettings<B>> {
   private final List<UnaryOperator<Command>> adjustments = new ArrayList<>();
   private @Nullable List<Path> classPath;
   private @Nullable Path javaHome;
-  private Limits limits = Limits.DEFAULT;
+  private QueueLimits limits = QueueLimits.DEFAULT;
   private Duration startTimeout = Duration.ofMinutes(1);
 
   /** For this library's builders. */
@@ -127,7 +127,7 @@ public abstract class ForkSettings<B extends ForkSettings<B>> {
   @CanIgnoreReturnValue
   public final B maxMessageSize(long bytes) {
     int size = (int) within("maxMessageSize", bytes, 1, MAX_BYTES);
-    limits = new Limits(size, limits.queuedMessages(), limits.queuedBytes());
+    limits = new QueueLimits(size, limits.queuedMessages(), limits.queuedBytes());
     return self();
   }
 
@@ -135,7 +135,7 @@ public abstract class ForkSettings<B extends ForkSettings<B>> {
   @CanIgnoreReturnValue
   public final B queueCapacity(int count) {
     within("queueCapacity", count, 1, Integer.MAX_VALUE);
-    limits = new Limits(limits.messageBytes(), count, limits.queuedBytes());
+    limits = new QueueLimits(limits.messageBytes(), count, limits.queuedBytes());
     return self();
   }
 
@@ -146,12 +146,12 @@ public abstract class ForkSettings<B extends ForkSettings<B>> {
   @CanIgnoreReturnValue
   public final B maxQueuedBytes(long bytes) {
     int size = (int) within("maxQueuedBytes", bytes, 1, MAX_BYTES);
-    limits = new Limits(limits.messageBytes(), limits.queuedMessages(), size);
+    limits = new QueueLimits(limits.messageBytes(), limits.queuedMessages(), size);
     return self();
   }
 
-  /** For this library's builders: a copy of the settings as they stand. */
-  protected final JvmSettings settings() {
+  /** Returns a copy of the settings as they stand. */
+  final JvmSettings snapshot() {
     return new JvmSettings(
         javaHome,
         List.copyOf(options),

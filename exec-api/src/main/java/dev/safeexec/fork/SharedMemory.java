@@ -6,7 +6,6 @@ import static dev.safeexec.internal.ipc.memory.Mapping.index;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.safeexec.internal.base.Threads;
-import dev.safeexec.internal.ipc.codec.MemoryHandles;
 import dev.safeexec.internal.ipc.memory.Lease;
 import dev.safeexec.internal.ipc.memory.Mapping;
 import dev.safeexec.internal.ipc.memory.Region;
@@ -42,15 +41,11 @@ public final class SharedMemory implements AutoCloseable {
   /** About what a sleep and a wake-up cost, so a prompt answer is had without either. */
   private static final long SPIN_NANOS = 5_000;
 
-  static {
-    MemoryHandles.install(new MemoryHandles(SharedMemory::new, memory -> memory.lease));
-  }
-
   private final Lease lease;
   private final long size;
   private final Cleaner.Cleanable cleanup;
 
-  private SharedMemory(Region region) {
+  SharedMemory(Region region) {
     lease = new Lease(region);
     size = region.size();
     cleanup = CLEANER.register(this, lease::close);
@@ -388,6 +383,10 @@ public final class SharedMemory implements AutoCloseable {
   @Override
   public String toString() {
     return "SharedMemory[" + size + " bytes" + (isOpen() ? "]" : ", closed]");
+  }
+
+  Lease lease() {
+    return lease;
   }
 
   private static boolean hasSystemCalls() {

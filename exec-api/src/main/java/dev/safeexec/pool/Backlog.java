@@ -2,8 +2,8 @@ package dev.safeexec.pool;
 
 import dev.safeexec.command.ExecException;
 import dev.safeexec.fork.ForkException;
-import dev.safeexec.internal.ipc.link.Limits;
-import dev.safeexec.internal.ipc.link.Link;
+import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.ipc.link.QueueLimits;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * exact. Every field is guarded by this.
  */
 final class Backlog {
-  private final Limits limits;
+  private final QueueLimits limits;
   private final int workers;
 
   private final ArrayDeque<Job<?>> queue = new ArrayDeque<>();
@@ -39,12 +39,12 @@ final class Backlog {
   /** The slots that gave up. Also read without the lock. */
   private volatile int emptySlots;
 
-  Backlog(Limits limits, int workers) {
+  Backlog(QueueLimits limits, int workers) {
     this.limits = limits;
     this.workers = workers;
   }
 
-  Limits limits() {
+  QueueLimits limits() {
     return limits;
   }
 
@@ -237,7 +237,7 @@ final class Backlog {
     notifyAll();
     long start = System.nanoTime();
     while (!queue.isEmpty() || idle.size() < lanes.size()) {
-      long left = Link.left(nanos, start);
+      long left = Times.left(nanos, start);
       if (left <= 0) {
         return false;
       }

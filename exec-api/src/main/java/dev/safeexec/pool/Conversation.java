@@ -2,11 +2,12 @@ package dev.safeexec.pool;
 
 import dev.safeexec.command.ExecException;
 import dev.safeexec.fork.ForkException;
-import dev.safeexec.internal.ipc.jvm.Failures;
+import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.fork.ForkInternals;
 import dev.safeexec.internal.ipc.jvm.ForkedJvm;
-import dev.safeexec.internal.ipc.link.Delivery;
 import dev.safeexec.internal.ipc.link.Frame;
 import dev.safeexec.internal.ipc.link.Link;
+import dev.safeexec.internal.ipc.link.SendOutcome;
 import dev.safeexec.internal.supervise.Member;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -57,7 +58,7 @@ final class Conversation {
     this.rules = rules;
     this.jvm = member.jvm();
     this.link = jvm.link();
-    this.tickets = new Tickets(link.scratch());
+    this.tickets = new Tickets(link.sharedArea());
   }
 
   void assign(Job<?> job) {
@@ -103,16 +104,16 @@ final class Conversation {
     job.ticket = ++lastTicket;
     tickets.issue(job.ticket);
     try {
-      Delivery delivery = job.sendTo(jvm, rules.timeoutNanos());
-      if (delivery == Delivery.TIMED_OUT) {
+      SendOutcome delivery = job.sendTo(jvm, rules.timeoutNanos());
+      if (delivery == SendOutcome.TIMED_OUT) {
         stopWorker(held.getFirst().timeout(jvm, rules.timeoutNanos()));
       }
-      return delivery == Delivery.SENT; // If the worker has gone, listening will find that out.
+      return delivery == SendOutcome.SENT; // If the worker has gone, listening will find that out.
     } catch (ForkException e) {
       stopWorker(e);
     } catch (InterruptedException e) {
       job.cancel(true);
-      stopWorker(Failures.interrupted("task " + job.name(), e));
+      stopWorker(ForkInternals.interrupted("task " + job.name(), e));
     }
     return false;
   }
@@ -122,7 +123,7 @@ final class Conversation {
     long limit =
         held.size() > 1 ? Math.min(LONG_NANOS, rules.timeoutNanos()) : rules.timeoutNanos();
     try {
-      Frame frame = link.receive(cancellation ? 0 : Link.left(limit, runningSince));
+      Frame frame = link.receive(cancellation ? 0 : Times.left(limit, runningSince));
       if (frame == null) {
         review();
       }
@@ -271,7 +272,7 @@ final class Conversation {
   /** Sees the worker out, once the conversation is {@link #over}. */
   void leave() {
     try {
-      jvm.finish(Link.nanos(Crew.WIND_DOWN), false);
+      jvm.finish(Times.nanos(Crew.WIND_DOWN), false);
       jvm.endpoint().release();
     } finally {
       backlog.leave(lane, ended);
@@ -280,7 +281,7 @@ final class Conversation {
 
   void noteCancellation() {
     cancellation = true;
-    link.nudge();
+    link.wakeReceiver();
   }
 
   boolean workerGone() {

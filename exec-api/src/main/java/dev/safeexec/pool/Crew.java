@@ -1,12 +1,12 @@
 package dev.safeexec.pool;
 
 import dev.safeexec.command.ExecException;
+import dev.safeexec.internal.base.Times;
 import dev.safeexec.internal.ipc.jvm.ForkedJvm;
 import dev.safeexec.internal.ipc.jvm.JvmSettings;
-import dev.safeexec.internal.ipc.jvm.LaunchPlan;
-import dev.safeexec.internal.ipc.jvm.Program;
-import dev.safeexec.internal.ipc.link.Limits;
-import dev.safeexec.internal.ipc.link.Link;
+import dev.safeexec.internal.ipc.jvm.JvmSpec;
+import dev.safeexec.internal.ipc.jvm.UserClass;
+import dev.safeexec.internal.ipc.link.QueueLimits;
 import dev.safeexec.internal.supervise.Listener;
 import dev.safeexec.internal.supervise.Member;
 import dev.safeexec.internal.supervise.RestartPolicy;
@@ -28,7 +28,7 @@ final class Crew implements Listener {
   private final Supervisor supervisor;
 
   Crew(
-      List<Program> programs,
+      List<UserClass> programs,
       JvmSettings settings,
       RestartPolicy policy,
       TaskRules rules,
@@ -42,12 +42,12 @@ final class Crew implements Listener {
     JvmSettings forWorkers =
         settings
             .withLimits(
-                new Limits(settings.limits().messageBytes(), Tickets.COUNT, Integer.MAX_VALUE))
+                new QueueLimits(settings.limits().messageBytes(), Tickets.COUNT, Integer.MAX_VALUE))
             .withDefaults(command -> command.killGrace(KILL_GRACE).keepDuringShutdown());
     supervisor =
         new Supervisor(
             number ->
-                new LaunchPlan("Worker " + number + " of", WorkerEntry.class, programs, forWorkers),
+                new JvmSpec("Worker " + number + " of", WorkerEntry.class, programs, forWorkers),
             policy,
             this);
   }
@@ -99,7 +99,7 @@ final class Crew implements Listener {
     // The workers are dead, so their lanes have only futures left to complete.
     while (!drained) {
       try {
-        drained = backlog.drain(Link.FOREVER);
+        drained = backlog.drain(Times.NEVER);
       } catch (InterruptedException e) {
         interrupted = true;
       }

@@ -2,16 +2,17 @@ package dev.safeexec.pool;
 
 import dev.safeexec.fork.ForkTimeoutException;
 import dev.safeexec.internal.base.Alarm;
+import dev.safeexec.internal.base.MessageText;
 import dev.safeexec.internal.base.Threads;
+import dev.safeexec.internal.fork.ForkInternals;
+import dev.safeexec.internal.ipc.codec.Attachments;
 import dev.safeexec.internal.ipc.codec.Encoder;
-import dev.safeexec.internal.ipc.codec.Parcel;
 import dev.safeexec.internal.ipc.jvm.Endpoint;
-import dev.safeexec.internal.ipc.jvm.Failures;
 import dev.safeexec.internal.ipc.jvm.ForkedJvm;
-import dev.safeexec.internal.ipc.jvm.Program;
-import dev.safeexec.internal.ipc.link.Delivery;
+import dev.safeexec.internal.ipc.jvm.UserClass;
+import dev.safeexec.internal.ipc.link.ExceptionReport;
 import dev.safeexec.internal.ipc.link.Frame;
-import dev.safeexec.internal.ipc.link.Thrown;
+import dev.safeexec.internal.ipc.link.SendOutcome;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -31,7 +32,7 @@ final class Job<O extends @Nullable Object> extends CompletableFuture<O> {
   private static final int SMALL_BYTES = 2048;
 
   final int index;
-  final Program program;
+  final UserClass program;
   final int length;
   final long submittedAt = System.nanoTime();
 
@@ -40,7 +41,7 @@ final class Job<O extends @Nullable Object> extends CompletableFuture<O> {
   private final AtomicBoolean decided = new AtomicBoolean();
 
   private byte[] input;
-  private @Nullable Parcel parcel;
+  private @Nullable Attachments parcel;
   long ticket;
 
   /** Whether it takes up room in the backlog. */
@@ -55,7 +56,7 @@ final class Job<O extends @Nullable Object> extends CompletableFuture<O> {
   private @Nullable Throwable failure;
 
   @SuppressWarnings("NullAway") // Every wire takes null.
-  Job(int index, Program program, @Nullable Object value, Backlog backlog, Tally tally) {
+  Job(int index, UserClass program, @Nullable Object value, Backlog backlog, Tally tally) {
     this.index = index;
     this.program = program;
     this.backlog = backlog;
@@ -76,13 +77,13 @@ final class Job<O extends @Nullable Object> extends CompletableFuture<O> {
   }
 
   /** Sends the input, after its shared memory if it has any, within a time limit. */
-  Delivery sendTo(ForkedJvm worker, long nanos) throws InterruptedException {
+  SendOutcome sendTo(ForkedJvm worker, long nanos) throws InterruptedException {
     if (parcel != null) {
       // Only the death of a frozen worker ends the wait for its receipt.
       Alarm alarm = Threads.schedule(worker::kill, nanos);
       try {
         if (!worker.endpoint().deliver(parcel)) {
-          return Delivery.CLOSED;
+          return SendOutcome.CLOSED;
         }
       } finally {
         alarm.close();
@@ -96,7 +97,7 @@ final class Job<O extends @Nullable Object> extends CompletableFuture<O> {
   ForkTimeoutException timeout(ForkedJvm worker, long nanos) {
     return new ForkTimeoutException(
         "Task %s ran for more than %s, so %s was stopped. Raise taskTimeout if it needs longer."
-            .formatted(name(), Failures.time(nanos), worker.name()));
+            .formatted(name(), MessageText.time(nanos), worker.name()));
   }
 
   /** Whether its outcome is settled, though the future may not say so yet. */
@@ -107,8 +108,8 @@ final class Job<O extends @Nullable Object> extends CompletableFuture<O> {
   /** Settles the outcome from the worker's answer, as {@link #decide} does. */
   boolean accept(Frame answer, Endpoint worker) {
     if (answer.kind() != WorkerEntry.RETURNED) {
-      Thrown thrown = Thrown.fromBytes(answer.bytes());
-      return decide(null, new TaskFailedException(name(), Failures.remote(thrown)));
+      ExceptionReport thrown = ExceptionReport.fromBytes(answer.bytes());
+      return decide(null, new TaskFailedException(name(), ForkInternals.remote(thrown)));
     }
     if (decided()) {
       worker.discard(program.output(), answer);

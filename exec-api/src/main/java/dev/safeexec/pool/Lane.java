@@ -1,7 +1,7 @@
 package dev.safeexec.pool;
 
 import dev.safeexec.internal.base.Threads;
-import dev.safeexec.internal.ipc.link.Waiter;
+import dev.safeexec.internal.ipc.link.SpinWait;
 import dev.safeexec.internal.supervise.Member;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * it to the thread with {@link #wake}, or, for a caller that would only wait, to {@link #borrow} it
  * and save two hand-offs.
  */
-final class Lane extends Waiter {
+final class Lane extends SpinWait {
   private final Backlog backlog;
   private final Conversation conversation;
   private final Callbacks callbacks = new Callbacks(() -> startThread(this::drive));

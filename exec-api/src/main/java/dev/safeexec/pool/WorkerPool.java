@@ -6,10 +6,10 @@ import dev.safeexec.fork.ForkExitException;
 import dev.safeexec.fork.ForkSettings;
 import dev.safeexec.fork.ForkTimeoutException;
 import dev.safeexec.fork.MessageException;
-import dev.safeexec.internal.ipc.jvm.Failures;
+import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.fork.ForkInternals;
 import dev.safeexec.internal.ipc.jvm.JvmSettings;
-import dev.safeexec.internal.ipc.jvm.Program;
-import dev.safeexec.internal.ipc.link.Link;
+import dev.safeexec.internal.ipc.jvm.UserClass;
 import dev.safeexec.internal.supervise.RestartPolicy;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WorkerPool<I extends @Nullable Object, O extends @Nullable Object>
     implements AutoCloseable {
-  private final List<Program> programs;
+  private final List<UserClass> programs;
   private final Tally tally = new Tally();
   private final Backlog backlog;
   private final Crew crew;
@@ -124,12 +124,12 @@ public final class WorkerPool<I extends @Nullable Object, O extends @Nullable Ob
    */
   @Override
   public void close() {
-    crew.close(Link.FOREVER);
+    crew.close(Times.NEVER);
   }
 
   /** Does what {@link #close()} does, but turns into {@link #stop} after this long. */
   public void close(Duration limit) {
-    crew.close(Link.nanos(limit));
+    crew.close(Times.nanos(limit));
   }
 
   /**
@@ -153,7 +153,7 @@ public final class WorkerPool<I extends @Nullable Object, O extends @Nullable Ob
   private <R extends @Nullable Object> R await(Job<R> job) {
     if (Thread.currentThread().isInterrupted()) {
       job.release();
-      throw Failures.interrupted("a worker", new InterruptedException());
+      throw ForkInternals.interrupted("a worker", new InterruptedException());
     }
     Lane lane = enqueue(job, true);
     if (lane != null) {
@@ -168,7 +168,7 @@ public final class WorkerPool<I extends @Nullable Object, O extends @Nullable Ob
       return job.get();
     } catch (InterruptedException e) {
       job.cancel(true);
-      throw Failures.interrupted("task " + job.name(), e);
+      throw ForkInternals.interrupted("task " + job.name(), e);
     } catch (ExecutionException e) {
       if (e.getCause() instanceof ForkException failure) {
         failure.fillInStackTrace(); // The caller's frames say more than the pool's.
@@ -203,7 +203,7 @@ public final class WorkerPool<I extends @Nullable Object, O extends @Nullable Ob
 
   private <R extends @Nullable Object> Job<R> encode(int index, @Nullable Object input) {
     crew.revive();
-    Program program = programs.get(index);
+    UserClass program = programs.get(index);
     if (program.input().carriesMemory()) {
       backlog.requireOpen(); // Before encoding takes a transferred handle from the caller.
     }
@@ -215,7 +215,7 @@ public final class WorkerPool<I extends @Nullable Object, O extends @Nullable Ob
       return backlog.add(job, wait);
     } catch (InterruptedException e) {
       job.release();
-      throw Failures.interrupted("room in the pool's queue", e);
+      throw ForkInternals.interrupted("room in the pool's queue", e);
     } catch (RuntimeException e) {
       job.release();
       throw e;
@@ -232,9 +232,9 @@ public final class WorkerPool<I extends @Nullable Object, O extends @Nullable Ob
       extends ForkSettings<Builder<I, O>> {
     private static final int MAX_TASK_CLASSES = 255;
 
-    private final List<Program> programs = new ArrayList<>();
+    private final List<UserClass> programs = new ArrayList<>();
     private int workers = Math.max(1, Runtime.getRuntime().availableProcessors() - 1);
-    private long timeoutNanos = Link.FOREVER;
+    private long timeoutNanos = Times.NEVER;
     private long recycleAfter = Long.MAX_VALUE;
     private RestartPolicy policy = policy(10, Duration.ofMinutes(1));
 
@@ -245,7 +245,7 @@ public final class WorkerPool<I extends @Nullable Object, O extends @Nullable Ob
     public Builder<I, O> with(Class<? extends Task<?, ?>> task) {
       if (programs.stream().noneMatch(program -> program.type() == task)) {
         within("The number of task classes", programs.size() + 1, 1, MAX_TASK_CLASSES);
-        programs.add(Program.of(task, Task.class));
+        programs.add(ForkInternals.userClass(task, Task.class));
       }
       return this;
     }
@@ -263,7 +263,7 @@ public final class WorkerPool<I extends @Nullable Object, O extends @Nullable Ob
      */
     @CanIgnoreReturnValue
     public Builder<I, O> taskTimeout(Duration timeout) {
-      timeoutNanos = Link.nanos(positive("taskTimeout", timeout));
+      timeoutNanos = Times.nanos(positive("taskTimeout", timeout));
       return this;
     }
 
@@ -297,7 +297,7 @@ public final class WorkerPool<I extends @Nullable Object, O extends @Nullable Ob
      * @throws dev.safeexec.command.ExecException if one did not; nothing is then left running
      */
     public WorkerPool<I, O> start() {
-      return new WorkerPool<>(this, settings());
+      return new WorkerPool<>(this, ForkInternals.settings(this));
     }
   }
 }

@@ -2,8 +2,9 @@ package dev.safeexec.benchmarks.memory;
 
 import static dev.safeexec.benchmarks.memory.MemoryTable.nanos;
 
+import dev.safeexec.internal.fork.ForkInternals;
 import dev.safeexec.internal.ipc.codec.Encoder;
-import dev.safeexec.internal.ipc.codec.Wire;
+import dev.safeexec.internal.ipc.codec.WireFormat;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.ObjectInputStream;
@@ -43,7 +44,7 @@ final class Encodings {
   }
 
   private static void row(String work, Object value) throws Exception {
-    Wire<Object> wire = Wire.of(value.getClass(), Encodings.class);
+    WireFormat<Object> wire = ForkInternals.wireFormat(value.getClass(), Encodings.class);
     Encoder out = new Encoder(64 << 20);
     Object[] last = new Object[1];
     MemoryTable.row(

@@ -1,6 +1,6 @@
 package dev.safeexec.internal.supervise;
 
-import dev.safeexec.internal.ipc.link.Link;
+import dev.safeexec.internal.base.Times;
 import java.util.ArrayDeque;
 
 /** One slot's recent deaths, and what its {@link RestartPolicy} makes of them. Thread-safe. */
@@ -15,7 +15,7 @@ final class Deaths {
 
   /** Pays for one restart at this reading of the clock, or returns false if the budget is spent. */
   synchronized boolean spend(long now) {
-    while (!restarts.isEmpty() && now - restarts.getFirst() >= Link.nanos(policy.window())) {
+    while (!restarts.isEmpty() && now - restarts.getFirst() >= Times.nanos(policy.window())) {
       restarts.removeFirst();
     }
     return restarts.size() < policy.budget() && restarts.add(now);
@@ -33,10 +33,10 @@ final class Deaths {
    * @param readyNanos how long it had been ready
    */
   synchronized long delay(long readyNanos) {
-    long most = Link.nanos(policy.maxDelay());
+    long most = Times.nanos(policy.maxDelay());
     long delay = readyNanos >= most ? 0 : nextDelay;
     long doubled = delay > most / 2 ? most : 2 * delay;
-    nextDelay = Math.min(Math.max(doubled, Link.nanos(policy.firstDelay())), most);
+    nextDelay = Math.min(Math.max(doubled, Times.nanos(policy.firstDelay())), most);
     return delay;
   }
 }

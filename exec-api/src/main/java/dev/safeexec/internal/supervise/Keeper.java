@@ -2,12 +2,13 @@ package dev.safeexec.internal.supervise;
 
 import dev.safeexec.command.ExecException;
 import dev.safeexec.fork.ForkException;
+import dev.safeexec.internal.base.MessageText;
 import dev.safeexec.internal.base.Threads;
-import dev.safeexec.internal.ipc.jvm.Failures;
+import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.fork.ForkInternals;
 import dev.safeexec.internal.ipc.jvm.ForkedJvm;
-import dev.safeexec.internal.ipc.jvm.LaunchPlan;
+import dev.safeexec.internal.ipc.jvm.JvmSpec;
 import dev.safeexec.internal.ipc.link.Flag;
-import dev.safeexec.internal.ipc.link.Link;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -20,7 +21,7 @@ final class Keeper {
   final int number;
   final Deaths deaths;
 
-  private final IntFunction<LaunchPlan> plans;
+  private final IntFunction<JvmSpec> plans;
   private final RestartPolicy policy;
   private final Listener listener;
   private final Thread thread;
@@ -47,7 +48,7 @@ final class Keeper {
       int number,
       int restarts,
       Deaths deaths,
-      IntFunction<LaunchPlan> plans,
+      IntFunction<JvmSpec> plans,
       RestartPolicy policy,
       Listener listener) {
     this.number = number;
@@ -113,7 +114,7 @@ final class Keeper {
   }
 
   private Member launch() {
-    LaunchPlan plan = plans.apply(number);
+    JvmSpec plan = plans.apply(number);
     beginWait(false);
     try {
       return new Member(number, restarts, ForkedJvm.launch(plan));
@@ -140,7 +141,7 @@ final class Keeper {
     first.complete(null);
     beginWait(false);
     try {
-      jvm.link().awaitGone(Link.FOREVER);
+      jvm.link().awaitGone(Times.NEVER);
     } catch (InterruptedException retirement) {
       // Handled below, outside the wait.
     } finally {
@@ -181,7 +182,7 @@ final class Keeper {
               .formatted(
                   number,
                   policy.budget(),
-                  Failures.time(Link.nanos(policy.window())),
+                  MessageText.time(Times.nanos(policy.window())),
                   failure.getMessage());
       gaveUp = true;
       tell(to -> to.gaveUp(number, new ForkException(message, failure)));
@@ -210,7 +211,7 @@ final class Keeper {
     if (retired && !draining) {
       thread.interrupt();
     }
-    return Link.left(drainNanos, retiredAt);
+    return Times.left(drainNanos, retiredAt);
   }
 
   private synchronized void endWait() {
@@ -250,7 +251,7 @@ final class Keeper {
     try {
       first.get();
     } catch (InterruptedException e) {
-      throw Failures.interrupted("worker " + number + " to start", e);
+      throw ForkInternals.interrupted("worker " + number + " to start", e);
     } catch (ExecutionException e) {
       throw e.getCause() instanceof ExecException cause ? cause : new IllegalStateException(e);
     }

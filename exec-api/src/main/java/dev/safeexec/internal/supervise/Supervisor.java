@@ -2,9 +2,9 @@ package dev.safeexec.internal.supervise;
 
 import dev.safeexec.command.ExecException;
 import dev.safeexec.fork.ForkException;
-import dev.safeexec.internal.ipc.jvm.Failures;
-import dev.safeexec.internal.ipc.jvm.LaunchPlan;
-import dev.safeexec.internal.ipc.link.Link;
+import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.fork.ForkInternals;
+import dev.safeexec.internal.ipc.jvm.JvmSpec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,7 +21,7 @@ import java.util.function.IntFunction;
  * wait, and the flag is kept.
  */
 public final class Supervisor {
-  private final IntFunction<LaunchPlan> plans;
+  private final IntFunction<JvmSpec> plans;
   private final RestartPolicy policy;
   private final Listener listener;
 
@@ -38,7 +38,7 @@ public final class Supervisor {
    *
    * @param plans called with the slot's number before each launch
    */
-  public Supervisor(IntFunction<LaunchPlan> plans, RestartPolicy policy, Listener listener) {
+  public Supervisor(IntFunction<JvmSpec> plans, RestartPolicy policy, Listener listener) {
     this.plans = plans;
     this.policy = policy;
     this.listener = listener;
@@ -182,7 +182,7 @@ public final class Supervisor {
   }
 
   private void retire(List<Keeper> keepers, Duration drain) {
-    keepers.forEach(keeper -> keeper.retire(Link.nanos(drain)));
+    keepers.forEach(keeper -> keeper.retire(Times.nanos(drain)));
     boolean interrupted = false;
     for (int i = 0; i < keepers.size(); ) {
       try {
@@ -205,7 +205,7 @@ public final class Supervisor {
     try {
       changing.lockInterruptibly();
     } catch (InterruptedException e) {
-      throw Failures.interrupted("another change of the workers to end", e);
+      throw ForkInternals.interrupted("another change of the workers to end", e);
     }
   }
 }

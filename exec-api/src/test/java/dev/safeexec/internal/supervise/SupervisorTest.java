@@ -7,13 +7,14 @@ import dev.safeexec.command.ExecException;
 import dev.safeexec.fork.ForkException;
 import dev.safeexec.fork.ForkSettings;
 import dev.safeexec.fork.Quick;
+import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.fork.ForkInternals;
 import dev.safeexec.internal.ipc.jvm.Endpoint;
-import dev.safeexec.internal.ipc.jvm.Entry;
+import dev.safeexec.internal.ipc.jvm.EntryPoint;
 import dev.safeexec.internal.ipc.jvm.ForkedJvm;
-import dev.safeexec.internal.ipc.jvm.LaunchPlan;
-import dev.safeexec.internal.ipc.jvm.Program;
+import dev.safeexec.internal.ipc.jvm.JvmSpec;
+import dev.safeexec.internal.ipc.jvm.UserClass;
 import dev.safeexec.internal.ipc.link.Flag;
-import dev.safeexec.internal.ipc.link.Link;
 import dev.safeexec.testing.Await;
 import dev.safeexec.testing.LeakChecked;
 import java.time.Duration;
@@ -37,9 +38,9 @@ class SupervisorTest implements Listener {
           new RestartPolicy(2, Duration.ofHours(1), Duration.ofMillis(300), Duration.ofHours(1)),
           this);
 
-  static final class Behaviour implements Entry {
+  static final class Behaviour implements EntryPoint {
     @Override
-    public void run(Endpoint parent, List<Program> programs) throws InterruptedException {
+    public void run(Endpoint parent, List<UserClass> programs) throws InterruptedException {
       String mode = parent.args().get(0);
       if (mode.equals("broken")) {
         throw new IllegalStateException("broken build");
@@ -47,15 +48,16 @@ class SupervisorTest implements Listener {
       if (!mode.equals("mute")) {
         parent.link().raise(Flag.READY);
       }
-      parent.link().awaitRaised(mode.equals("deaf") ? Flag.READY : Flag.DRAIN, Link.FOREVER);
+      parent.link().awaitRaised(mode.equals("deaf") ? Flag.READY : Flag.DRAIN, Times.NEVER);
     }
   }
 
   static final class Settings extends ForkSettings<Settings> {
-    LaunchPlan plan(String mode) {
+    JvmSpec plan(String mode) {
       args(mode).jvmOptions(Quick.OPTIONS);
-      List<Program> programs = List.of(Program.of(Behaviour.class, Entry.class));
-      return new LaunchPlan("Worker", Behaviour.class, programs, settings());
+      List<UserClass> programs =
+          List.of(ForkInternals.userClass(Behaviour.class, EntryPoint.class));
+      return new JvmSpec("Worker", Behaviour.class, programs, ForkInternals.settings(this));
     }
   }
 

@@ -2,7 +2,6 @@ package dev.safeexec.internal.ipc.codec;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.safeexec.fork.MessageException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -16,7 +15,7 @@ final class Decoder {
   private int depth;
 
   /** Null unless shared memory came with the message. */
-  @Nullable Arrivals arrivals;
+  @Nullable ReceivedMemory arrivals;
 
   /** Takes all that remains of {@code frame}. */
   Decoder(ByteBuffer frame) {
@@ -32,8 +31,8 @@ final class Decoder {
     this.end = position + length;
   }
 
-  static MessageException corrupt(String evidence) {
-    return new MessageException("The message is corrupt: " + evidence + ".");
+  static CodecException corrupt(String evidence) {
+    return new CodecException("The message is corrupt: " + evidence + ".");
   }
 
   byte readByte() {
@@ -126,8 +125,8 @@ final class Decoder {
   }
 
   void descend() {
-    if (++depth > Wire.MAX_DEPTH) {
-      throw corrupt("it nests more than " + Wire.MAX_DEPTH + " levels deep");
+    if (++depth > WireFormat.MAX_DEPTH) {
+      throw corrupt("it nests more than " + WireFormat.MAX_DEPTH + " levels deep");
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.safeexec.internal.ipc.codec;
 
-import dev.safeexec.fork.MessageException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -20,7 +19,7 @@ public final class Encoder {
   private int limit = MAX_ARRAY;
 
   private int depth;
-  private @Nullable Parcel parcel;
+  private @Nullable Attachments parcel;
 
   /** Creates an empty buffer in which one message may take {@code maxMessageBytes}. */
   public Encoder(int maxMessageBytes) {
@@ -151,7 +150,7 @@ public final class Encoder {
 
   private void grow(long needed) {
     if (needed > limit) {
-      throw new MessageException(
+      throw new CodecException(
           "The message is larger than the limit of "
               + maxMessageBytes
               + " bytes. Send it in parts, put the data in SharedMemory, or raise the limit.");
@@ -162,10 +161,10 @@ public final class Encoder {
   }
 
   void descend() {
-    if (++depth > Wire.MAX_DEPTH) {
-      throw new MessageException(
+    if (++depth > WireFormat.MAX_DEPTH) {
+      throw new CodecException(
           "The message nests more than "
-              + Wire.MAX_DEPTH
+              + WireFormat.MAX_DEPTH
               + " levels deep, or contains itself. Send a long chain as a list.");
     }
   }
@@ -175,9 +174,9 @@ public final class Encoder {
   }
 
   /** The shared memory of the message being written. */
-  Parcel parcel() {
+  Attachments parcel() {
     if (parcel == null) {
-      parcel = new Parcel();
+      parcel = new Attachments();
     }
     return parcel;
   }
@@ -187,8 +186,8 @@ public final class Encoder {
     limit = (int) Math.min((long) size + maxMessageBytes, MAX_ARRAY);
   }
 
-  @Nullable Parcel endMessage() {
-    Parcel finished = parcel;
+  @Nullable Attachments endMessage() {
+    Attachments finished = parcel;
     parcel = null;
     limit = MAX_ARRAY;
     return finished;

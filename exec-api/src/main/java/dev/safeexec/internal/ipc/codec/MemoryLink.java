@@ -1,6 +1,5 @@
 package dev.safeexec.internal.ipc.codec;
 
-import dev.safeexec.fork.MessageException;
 import dev.safeexec.internal.ipc.memory.Locator;
 import dev.safeexec.internal.ipc.memory.Region;
 import java.io.IOException;
@@ -32,7 +31,7 @@ public final class MemoryLink implements AutoCloseable {
   /** Answers the oldest unanswered offer. */
   private record Receipt(@Nullable String refusal) implements Note {}
 
-  private static final Wire<Note> NOTES = Wire.of(Note.class, MemoryLink.class);
+  private final WireFormat<Note> notes;
 
   private final SideLine line;
 
@@ -43,7 +42,8 @@ public final class MemoryLink implements AutoCloseable {
   private boolean closed;
 
   /** Takes over a connected socket, and starts a thread that ends with the connection. */
-  public MemoryLink(SocketChannel socket) throws IOException {
+  public MemoryLink(SocketChannel socket, MessageApi api) throws IOException {
+    notes = WireFormat.of(Note.class, MemoryLink.class, api);
     line = new SideLine(socket);
     line.start("memory", this::onFrame, this::onEnd);
   }
@@ -55,7 +55,7 @@ public final class MemoryLink implements AutoCloseable {
    * @throws IOException if the other JVM is gone or cannot open the memory, or this thread is
    *     interrupted (it stays so); the parcel is then still whole
    */
-  public void deliver(Parcel parcel) throws IOException {
+  public void deliver(Attachments parcel) throws IOException {
     Offer offer = new Offer(parcel.number, parcel.locators());
     CompletableFuture<Receipt> answer = new CompletableFuture<>();
     synchronized (this) {
@@ -89,12 +89,12 @@ public final class MemoryLink implements AutoCloseable {
 
   private void send(Note note) {
     Encoder out = new Encoder(SideLine.MAX_FRAME_BYTES);
-    NOTES.write(note, out);
+    notes.write(note, out);
     line.send(out.view());
   }
 
   private void onFrame(ByteBuffer frame) {
-    Note note = NOTES.read(frame, null);
+    Note note = notes.read(frame, null);
     if (note instanceof Offer offer) {
       send(new Receipt(accept(offer)));
     } else {
@@ -136,7 +136,7 @@ public final class MemoryLink implements AutoCloseable {
     List<Region> regions = unclaimed.remove(parcel);
     if (regions == null) {
       throw closed
-          ? new MessageException("The message's shared memory was freed when its channel closed.")
+          ? new CodecException("The message's shared memory was freed when its channel closed.")
           : Decoder.corrupt("it names shared memory that never arrived");
     }
     return regions;

@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
  * @param main the arguments that name the main class
  */
 record CodeLocation(List<String> options, List<String> main) {
-  private static final String BOOT = Boot.class.getName();
+  private static final String BOOT = ForkedMain.class.getName();
   private static final String SPRING = "org.springframework.boot.loader.";
 
-  static CodeLocation of(LaunchPlan plan) throws IOException {
+  static CodeLocation of(JvmSpec plan) throws IOException {
     JvmSettings settings = plan.settings();
     List<Path> chosen = settings.classPath();
     boolean sameJdk = settings.javaHome() == null;
@@ -36,7 +36,7 @@ record CodeLocation(List<String> options, List<String> main) {
 
     if (chosen != null) {
       classPath.addAll(absolute(chosen));
-      addSourceOf(Boot.class, classPath);
+      addSourceOf(ForkedMain.class, classPath);
     } else if (springLauncher != null) {
       // The classes are in nested jars, which only Spring Boot's own launcher can read.
       addSystemClassPath(classPath);
@@ -52,12 +52,12 @@ record CodeLocation(List<String> options, List<String> main) {
       main = List.of(springLauncher);
       added = Set.of();
     } else {
-      addLoadersOf(Boot.class, classPath);
-      for (Program program : plan.programs()) {
+      addLoadersOf(ForkedMain.class, classPath);
+      for (UserClass program : plan.programs()) {
         addLoadersOf(program.type(), classPath);
       }
-      if (inBootLayer(Boot.class)) {
-        String library = Boot.class.getModule().getName();
+      if (inBootLayer(ForkedMain.class)) {
+        String library = ForkedMain.class.getModule().getName();
         options.add("--add-modules=" + library);
         if (classPath.isEmpty() && added.isEmpty()) {
           // Without -m, an empty class path would mean the working directory.
@@ -75,7 +75,7 @@ record CodeLocation(List<String> options, List<String> main) {
 
   /** The launcher that takes another main class, if Spring Boot loaded this library. */
   private static @Nullable String springLauncher() {
-    ClassLoader loader = Boot.class.getClassLoader();
+    ClassLoader loader = ForkedMain.class.getClassLoader();
     return loader != null && loader.getClass().getName().startsWith(SPRING)
         ? loader.getClass().getPackageName() + ".PropertiesLauncher"
         : null;

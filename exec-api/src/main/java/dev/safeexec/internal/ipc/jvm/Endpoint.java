@@ -1,14 +1,12 @@
 package dev.safeexec.internal.ipc.jvm;
 
-import dev.safeexec.fork.ForkException;
-import dev.safeexec.fork.MessageException;
+import dev.safeexec.internal.ipc.codec.Attachments;
 import dev.safeexec.internal.ipc.codec.Encoder;
 import dev.safeexec.internal.ipc.codec.MemoryLink;
-import dev.safeexec.internal.ipc.codec.Parcel;
-import dev.safeexec.internal.ipc.codec.Wire;
-import dev.safeexec.internal.ipc.link.Delivery;
+import dev.safeexec.internal.ipc.codec.WireFormat;
 import dev.safeexec.internal.ipc.link.Frame;
 import dev.safeexec.internal.ipc.link.Link;
+import dev.safeexec.internal.ipc.link.SendOutcome;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
@@ -22,8 +20,10 @@ public final class Endpoint {
   /** How long to wait for the news that the other side is dead, when a delivery has failed. */
   private static final long DYING_NANOS = 200_000_000;
 
+  final ForkApi api;
+
   private final Link link;
-  private final Setup setup;
+  private final Handshake setup;
   private final @Nullable MemoryLink memory;
 
   /** Borrowed by one sender at a time, so that a user's codec never runs under a lock. */
@@ -32,11 +32,12 @@ public final class Endpoint {
   private final AtomicInteger receivers = new AtomicInteger();
   private volatile boolean exhausted;
 
-  Endpoint(Link link, Setup setup) throws IOException {
+  Endpoint(Link link, Handshake setup, ForkApi api) throws IOException {
+    this.api = api;
     this.link = link;
     this.setup = setup;
     SocketChannel spare = link.spare();
-    this.memory = spare == null ? null : new MemoryLink(spare);
+    this.memory = spare == null ? null : new MemoryLink(spare, api);
   }
 
   /** The frames and flags underneath. */
@@ -49,7 +50,7 @@ public final class Endpoint {
     return setup.args();
   }
 
-  /** The arguments for the {@link Entry}. */
+  /** The arguments for the {@link EntryPoint}. */
   public List<String> entryArgs() {
     return setup.entryArgs();
   }
@@ -57,19 +58,20 @@ public final class Endpoint {
   /**
    * Encodes and sends a value, with its shared memory.
    *
-   * @throws ForkException if the value cannot be encoded, or its memory cannot be handed over
+   * @throws dev.safeexec.command.ExecException if the value cannot be encoded, or its memory cannot
+   *     be handed over
    */
-  public <T extends @Nullable Object> Delivery send(int kind, Wire<T> wire, T value, long nanos)
-      throws InterruptedException {
+  public <T extends @Nullable Object> SendOutcome send(
+      int kind, WireFormat<T> wire, T value, long nanos) throws InterruptedException {
     Encoder encoder = idleEncoder.getAndSet(null);
     if (encoder == null) {
       encoder = new Encoder(link.limits().messageBytes());
     }
-    Parcel undelivered = null;
+    Attachments undelivered = null;
     try {
       undelivered = wire.write(value, encoder);
       if (undelivered != null && !deliver(undelivered)) {
-        return Delivery.CLOSED;
+        return SendOutcome.CLOSED;
       }
       undelivered = null;
       return link.send(kind, encoder.array(), encoder.size(), nanos);
@@ -88,7 +90,7 @@ public final class Endpoint {
    *
    * @return false if the other side has gone
    */
-  public boolean deliver(Parcel parcel) throws InterruptedException {
+  public boolean deliver(Attachments parcel) throws InterruptedException {
     try {
       if (memory == null) {
         throw new IOException("its types were not declared to carry any");
@@ -99,24 +101,25 @@ public final class Endpoint {
       if (link.awaitGone(DYING_NANOS)) {
         return false;
       }
-      throw new ForkException("A message's shared memory could not be handed over: " + e, e);
+      throw api.failed("A message's shared memory could not be handed over: " + e, e);
     }
   }
 
   /** Decodes a frame. */
-  public <T extends @Nullable Object> T read(Wire<T> wire, Frame frame) {
+  public <T extends @Nullable Object> T read(WireFormat<T> wire, Frame frame) {
     if (frame.skipped()) {
-      throw new MessageException(
+      throw api.badMessage(
           "A message of "
               + frame.length()
               + " bytes does not fit in the receiver's heap. Raise the heap, send it in parts, or"
-              + " put the data in SharedMemory.");
+              + " put the data in SharedMemory.",
+          null);
     }
     return wire.read(ByteBuffer.wrap(frame.bytes()), memory);
   }
 
   /** Frees the shared memory of a message that nobody wants. */
-  public void discard(Wire<?> wire, Frame frame) {
+  public void discard(WireFormat<?> wire, Frame frame) {
     wire.discard(ByteBuffer.wrap(frame.bytes()), memory);
   }
 

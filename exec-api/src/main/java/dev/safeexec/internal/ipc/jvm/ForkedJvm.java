@@ -5,15 +5,13 @@ import dev.safeexec.command.ExecException;
 import dev.safeexec.command.ExitException;
 import dev.safeexec.command.Result;
 import dev.safeexec.command.RunException;
-import dev.safeexec.fork.ForkException;
-import dev.safeexec.fork.ForkExitException;
-import dev.safeexec.fork.ForkTimeoutException;
-import dev.safeexec.fork.RemoteFailure;
+import dev.safeexec.internal.base.MessageText;
+import dev.safeexec.internal.base.Times;
 import dev.safeexec.internal.command.CommandInternals;
+import dev.safeexec.internal.ipc.link.ExceptionReport;
 import dev.safeexec.internal.ipc.link.Flag;
 import dev.safeexec.internal.ipc.link.Link;
 import dev.safeexec.internal.ipc.link.Rendezvous;
-import dev.safeexec.internal.ipc.link.Thrown;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -45,9 +43,9 @@ public final class ForkedJvm {
       }
     }
 
-    private ForkExitException toException(String name, String when) {
+    private ExecException toException(ForkApi api, boolean threw, String name, String when) {
       String how =
-          cause instanceof RemoteFailure
+          threw
               ? " threw an exception"
               : result
                   .signal()
@@ -58,7 +56,7 @@ public final class ForkedJvm {
         // Its first line says the same again; the rest is the end of stderr.
         detail = detail.replaceFirst(".*", ".");
       }
-      return new ForkExitException(name + how + when + detail, result, cause);
+      return api.exited(name + how + when + detail, result, cause);
     }
   }
 
@@ -77,21 +75,21 @@ public final class ForkedJvm {
    *
    * @throws ExecException if it did not connect, or the thread was interrupted; nothing is left
    */
-  public static ForkedJvm launch(LaunchPlan plan) {
+  public static ForkedJvm launch(JvmSpec plan) {
     try (Rendezvous rendezvous = Rendezvous.open()) {
       return launch(plan, rendezvous);
     } catch (IOException e) {
-      throw new ForkException(plan.name() + " cannot be started: " + e.getMessage() + ".", e);
+      throw plan.api().failed(plan.name() + " cannot be started: " + e.getMessage() + ".", e);
     } catch (InterruptedException e) {
-      throw Failures.interrupted(plan.name() + " to start", e);
+      throw plan.api().interrupted(plan.name() + " to start", e);
     }
   }
 
-  private static ForkedJvm launch(LaunchPlan plan, Rendezvous rendezvous)
+  private static ForkedJvm launch(JvmSpec plan, Rendezvous rendezvous)
       throws IOException, InterruptedException {
     long launchedAt = System.nanoTime();
-    long startNanos = Link.nanos(plan.settings().startTimeout());
-    Setup setup = Setup.of(plan);
+    long startNanos = Times.nanos(plan.settings().startTimeout());
+    Handshake setup = Handshake.of(plan);
     setup.write(rendezvous.directory());
     Child child = JavaCommand.of(plan, rendezvous.directory()).spawn();
     String name = plan.name() + " (pid " + child.pid() + ")";
@@ -102,13 +100,13 @@ public final class ForkedJvm {
       Link link = rendezvous.accept(setup.limits(), setup.carriesMemory(), startNanos);
       if (link == null) {
         throw exit.isDone()
-            ? Exit.of(child).toException(name, " before it was ready")
-            : notReady(name, startNanos);
+            ? Exit.of(child).toException(plan.api(), false, name, " before it was ready")
+            : notReady(plan.api(), name, startNanos);
       }
       // The sockets outlive a JVM whose native code has forked without closing them.
       unused = exit.whenComplete((result, failure) -> link.close());
       link.start("safe-exec-fork-" + child.pid(), () -> {});
-      Endpoint endpoint = new Endpoint(link, setup);
+      Endpoint endpoint = new Endpoint(link, setup, plan.api());
       connected = true;
       return new ForkedJvm(name, child, endpoint, startNanos, launchedAt);
     } finally {
@@ -118,28 +116,30 @@ public final class ForkedJvm {
     }
   }
 
-  private static ForkTimeoutException notReady(String name, long nanos) {
-    return new ForkTimeoutException(
+  private static ExecException notReady(ForkApi api, String name, long nanos) {
+    return api.timedOut(
         name
             + " was not ready within "
-            + Failures.time(nanos)
+            + MessageText.time(nanos)
             + " and was stopped. Raise startTimeout if it needs longer.");
   }
 
   /**
    * Waits, until the start timeout, for the JVM to raise {@link Flag#READY}.
    *
-   * @throws ForkException if it did not, or the thread was interrupted; the JVM is then dead
+   * @throws ExecException if it did not, or the thread was interrupted; the JVM is then dead
    */
   public void awaitReady() {
     boolean ready = false;
     try {
-      ready = link.awaitRaised(Flag.READY, Link.left(startNanos, launchedAt));
+      ready = link.awaitRaised(Flag.READY, Times.left(startNanos, launchedAt));
       if (!ready) {
-        throw link.gone() ? failure(" before it was ready") : notReady(name, startNanos);
+        throw link.gone()
+            ? failure(" before it was ready")
+            : notReady(endpoint.api, name, startNanos);
       }
     } catch (InterruptedException e) {
-      throw Failures.interrupted(name + " to start", e);
+      throw endpoint.api.interrupted(name + " to start", e);
     } finally {
       if (!ready) {
         stop();
@@ -195,12 +195,12 @@ public final class ForkedJvm {
     try {
       long start = System.nanoTime();
       int unreceived = link.unreceived();
-      while (!link.awaitGone(Math.min(Link.left(nanos, start), TICK_NANOS))) {
+      while (!link.awaitGone(Math.min(Times.left(nanos, start), TICK_NANOS))) {
         if (extend && unreceived != link.unreceived()) {
           unreceived = link.unreceived();
           start = System.nanoTime();
         }
-        if (Link.left(nanos, start) <= 0) {
+        if (Times.left(nanos, start) <= 0) {
           stop();
           return false;
         }
@@ -223,14 +223,15 @@ public final class ForkedJvm {
     }
     Exit exit = Exit.of(child);
     link.close();
-    Thrown thrown = link.lastWords();
+    ExceptionReport thrown = link.lastWords();
     if (thrown != null) {
-      return new Exit(exit.result(), true, Failures.remote(thrown));
+      return new Exit(exit.result(), true, endpoint.api.remote(thrown));
     }
     String fault = link.fault();
     return fault == null
         ? exit
-        : new Exit(exit.result(), true, new ForkException("It broke the channel: " + fault + "."));
+        : new Exit(
+            exit.result(), true, endpoint.api.failed("It broke the channel: " + fault + ".", null));
   }
 
   /**
@@ -238,7 +239,8 @@ public final class ForkedJvm {
    *
    * @param when the circumstance, such as " before it was ready", or nothing
    */
-  public ForkExitException failure(String when) {
-    return awaitExit().toException(name, when);
+  public ExecException failure(String when) {
+    Exit exit = awaitExit();
+    return exit.toException(endpoint.api, link.lastWords() != null, name, when);
   }
 }

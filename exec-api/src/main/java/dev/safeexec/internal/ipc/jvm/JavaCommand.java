@@ -19,7 +19,7 @@ final class JavaCommand {
   private JavaCommand() {}
 
   /** Writes the options to a file in {@code directory}, since one argument holds only 128 KB. */
-  static Command of(LaunchPlan plan, Path directory) throws IOException {
+  static Command of(JvmSpec plan, Path directory) throws IOException {
     JvmSettings settings = plan.settings();
     CodeLocation code = CodeLocation.of(plan);
     List<String> options = new ArrayList<>();

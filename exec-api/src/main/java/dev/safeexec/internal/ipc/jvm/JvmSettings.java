@@ -1,7 +1,7 @@
 package dev.safeexec.internal.ipc.jvm;
 
 import dev.safeexec.command.Command;
-import dev.safeexec.internal.ipc.link.Limits;
+import dev.safeexec.internal.ipc.link.QueueLimits;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ public record JvmSettings(
     @Nullable List<Path> classPath,
     List<Path> addedClassPath,
     List<UnaryOperator<Command>> adjustments,
-    Limits limits,
+    QueueLimits limits,
     Duration startTimeout) {
 
   /** Adjusts the command ahead of the caller's adjustments, so that those prevail. */
@@ -29,7 +29,7 @@ public record JvmSettings(
   }
 
   /** Replaces the limits of the link. */
-  public JvmSettings withLimits(Limits other) {
+  public JvmSettings withLimits(QueueLimits other) {
     return new JvmSettings(
         javaHome, options, args, classPath, addedClassPath, adjustments, other, startTimeout);
   }

@@ -1,13 +1,10 @@
 package dev.safeexec.internal.ipc.jvm;
 
-import dev.safeexec.fork.Channel;
-import dev.safeexec.fork.ChannelClosedException;
-import dev.safeexec.fork.ForkException;
-import dev.safeexec.fork.ForkTimeoutException;
-import dev.safeexec.internal.ipc.codec.Wire;
-import dev.safeexec.internal.ipc.link.Delivery;
+import dev.safeexec.internal.base.MessageText;
+import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.ipc.codec.WireFormat;
 import dev.safeexec.internal.ipc.link.Frame;
-import dev.safeexec.internal.ipc.link.Link;
+import dev.safeexec.internal.ipc.link.SendOutcome;
 import java.time.Duration;
 import java.util.List;
 import java.util.Spliterator;
@@ -18,20 +15,20 @@ import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link Channel} over either end of a connection.
+ * Typed messages over either end of a connection. Its methods are those of the public interface for
+ * channels, which has their contracts.
  *
  * @param <R> what this side receives
  * @param <S> what this side sends
  */
-public class TypedChannel<R extends @Nullable Object, S extends @Nullable Object>
-    implements Channel<R, S> {
+public class TypedChannel<R extends @Nullable Object, S extends @Nullable Object> {
   private final Endpoint endpoint;
-  private final Wire<R> in;
-  private final Wire<S> out;
+  private final WireFormat<R> in;
+  private final WireFormat<S> out;
   private final String peer;
 
   /** Creates a channel whose errors call the other side {@code peer}. */
-  public TypedChannel(Endpoint endpoint, Wire<R> in, Wire<S> out, String peer) {
+  public TypedChannel(Endpoint endpoint, WireFormat<R> in, WireFormat<S> out, String peer) {
     this.endpoint = endpoint;
     this.in = in;
     this.out = out;
@@ -42,39 +39,37 @@ public class TypedChannel<R extends @Nullable Object, S extends @Nullable Object
   protected void checkEnd() {
     String fault = endpoint.link().fault();
     if (fault != null) {
-      throw new ForkException(peer + " broke the channel: " + fault + ".");
+      throw endpoint.api.failed(peer + " broke the channel: " + fault + ".", null);
     }
   }
 
-  @Override
   public final void send(S message) {
-    Delivery delivery;
+    SendOutcome delivery;
     try {
-      delivery = endpoint.send(0, out, message, Link.FOREVER);
+      delivery = endpoint.send(0, out, message, Times.NEVER);
     } catch (InterruptedException e) {
-      throw Failures.interrupted("room in the queue of " + peer, e);
+      throw endpoint.api.interrupted("room in the queue of " + peer, e);
     }
-    if (delivery == Delivery.DEADLOCKED) {
-      throw new ForkException(
+    if (delivery == SendOutcome.DEADLOCKED) {
+      throw endpoint.api.failed(
           peer
               + " and this thread are each waiting to send to a full queue that nobody reads."
               + " Receive while sending, or on another thread, or raise queueCapacity and"
-              + " maxQueuedBytes.");
+              + " maxQueuedBytes.",
+          null);
     }
-    if (delivery != Delivery.SENT) {
+    if (delivery != SendOutcome.SENT) {
       checkEnd();
-      throw new ChannelClosedException(peer + " takes no more messages: the channel is closed.");
+      throw endpoint.api.closed(peer + " takes no more messages: the channel is closed.");
     }
   }
 
-  @Override
   public final R receive() {
-    return receive(Link.FOREVER);
+    return receive(Times.NEVER);
   }
 
-  @Override
   public final R receive(Duration timeout) {
-    return receive(Link.nanos(timeout));
+    return receive(Times.nanos(timeout));
   }
 
   private R receive(long nanos) {
@@ -82,7 +77,7 @@ public class TypedChannel<R extends @Nullable Object, S extends @Nullable Object
     try {
       Frame frame = next(nanos);
       if (frame == Frame.END) {
-        throw new ChannelClosedException(peer + " has ended, and all its messages are taken.");
+        throw endpoint.api.closed(peer + " has ended, and all its messages are taken.");
       }
       return endpoint.read(in, frame);
     } finally {
@@ -95,10 +90,10 @@ public class TypedChannel<R extends @Nullable Object, S extends @Nullable Object
     try {
       frame = endpoint.link().receive(nanos);
     } catch (InterruptedException e) {
-      throw Failures.interrupted("a message from " + peer, e);
+      throw endpoint.api.interrupted("a message from " + peer, e);
     }
     if (frame == null) {
-      throw new ForkTimeoutException(peer + " sent nothing within " + Failures.time(nanos) + ".");
+      throw endpoint.api.timedOut(peer + " sent nothing within " + MessageText.time(nanos) + ".");
     }
     if (frame == Frame.END) {
       checkEnd();
@@ -106,12 +101,10 @@ public class TypedChannel<R extends @Nullable Object, S extends @Nullable Object
     return frame;
   }
 
-  @Override
   public final Stream<R> messages() {
     return StreamSupport.stream(new Arrivals(), false);
   }
 
-  @Override
   public final List<String> args() {
     return endpoint.args();
   }
@@ -127,7 +120,7 @@ public class TypedChannel<R extends @Nullable Object, S extends @Nullable Object
       R message;
       endpoint.beginReceive();
       try {
-        Frame frame = next(Link.FOREVER);
+        Frame frame = next(Times.NEVER);
         if (frame == Frame.END) {
           return false;
         }

@@ -1,9 +1,9 @@
 package dev.safeexec.internal.ipc.link;
 
+import dev.safeexec.internal.base.Times;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -17,26 +17,23 @@ import org.jspecify.annotations.Nullable;
  * therefore sees however full the queues are.
  */
 public final class Link {
-  /** A timeout that never passes. */
-  public static final long FOREVER = Long.MAX_VALUE;
-
   private static final long POLL_NANOS = 5_000_000;
 
   private final LinkFile file;
   private final Ring in;
   private final Ring out;
   private final ByteBuffer scratch;
-  private final Limits limits;
-  private final Bell data;
-  private final Bell control;
+  private final QueueLimits limits;
+  private final WakeupSocket data;
+  private final WakeupSocket control;
   private final @Nullable SocketChannel spare;
-  private final Inbound inbound;
-  private final Outbound outbound;
+  private final RingReader inbound;
+  private final RingWriter outbound;
 
   private volatile boolean gone;
   private volatile boolean polling;
 
-  Link(LinkFile file, List<SocketChannel> sockets, Limits limits, boolean parent)
+  Link(LinkFile file, List<SocketChannel> sockets, QueueLimits limits, boolean parent)
       throws IOException {
     this.file = file;
     this.in = file.ring(!parent);
@@ -44,25 +41,15 @@ public final class Link {
     this.scratch = file.scratch();
     this.limits = limits;
     this.spare = sockets.size() > 2 ? sockets.get(2) : null;
-    this.data = new Bell(sockets.get(0));
+    this.data = new WakeupSocket(sockets.get(0));
     try {
-      this.control = new Bell(sockets.get(1));
+      this.control = new WakeupSocket(sockets.get(1));
     } catch (IOException e) {
       this.data.close();
       throw e;
     }
-    this.inbound = new Inbound(in, limits, this.data, this.control);
-    this.outbound = new Outbound(out, in, inbound, limits, this.data, this.control, parent);
-  }
-
-  /** A duration as a timeout for this class, with no overflow. */
-  public static long nanos(Duration timeout) {
-    return TimeUnit.NANOSECONDS.convert(timeout);
-  }
-
-  /** What remains of a timeout that began at {@code start}, by {@link System#nanoTime}. */
-  public static long left(long nanos, long start) {
-    return nanos == FOREVER || nanos <= 0 ? nanos : nanos - (System.nanoTime() - start);
+    this.inbound = new RingReader(in, limits, this.data, this.control);
+    this.outbound = new RingWriter(out, in, inbound, limits, this.data, this.control, parent);
   }
 
   /**
@@ -95,7 +82,7 @@ public final class Link {
         if (polling) {
           LockSupport.parkNanos(POLL_NANOS);
         }
-        if (!control.listen(polling ? 0 : FOREVER)) {
+        if (!control.listen(polling ? 0 : Times.NEVER)) {
           close();
           return;
         }
@@ -125,12 +112,13 @@ public final class Link {
   }
 
   /** The limits of each direction. */
-  public Limits limits() {
+  public QueueLimits limits() {
     return limits;
   }
 
   /** Queues the first {@code length} bytes as one frame, waiting up to {@code nanos} for room. */
-  public Delivery send(int kind, byte[] bytes, int length, long nanos) throws InterruptedException {
+  public SendOutcome send(int kind, byte[] bytes, int length, long nanos)
+      throws InterruptedException {
     return outbound.send(kind, bytes, length, nanos);
   }
 
@@ -138,7 +126,7 @@ public final class Link {
    * Takes the next frame.
    *
    * @return the frame; {@link Frame#END} once the other side has finished or gone and every frame
-   *     is taken, or at a {@link #fault}; null on a timeout or a {@link #nudge}
+   *     is taken, or at a {@link #fault}; null on a timeout or a {@link #wakeReceiver}
    */
   public @Nullable Frame receive(long nanos) throws InterruptedException {
     Frame frame = inbound.receive(nanos);
@@ -149,7 +137,7 @@ public final class Link {
   }
 
   /** Makes the current or the next wait in {@link #receive} return null. */
-  public void nudge() {
+  public void wakeReceiver() {
     inbound.nudge();
   }
 
@@ -175,7 +163,7 @@ public final class Link {
   /** Waits for the other side to raise a flag. False on a timeout, or if it went without. */
   public synchronized boolean awaitRaised(Flag flag, long nanos) throws InterruptedException {
     long start = System.nanoTime();
-    for (long left = nanos; !gone && !raised(flag) && left > 0; left = left(nanos, start)) {
+    for (long left = nanos; !gone && !raised(flag) && left > 0; left = Times.left(nanos, start)) {
       TimeUnit.NANOSECONDS.timedWait(this, left);
     }
     return raised(flag);
@@ -184,7 +172,7 @@ public final class Link {
   /** Waits for the other process to go. False on a timeout. */
   public synchronized boolean awaitGone(long nanos) throws InterruptedException {
     long start = System.nanoTime();
-    for (long left = nanos; !gone && left > 0; left = left(nanos, start)) {
+    for (long left = nanos; !gone && left > 0; left = Times.left(nanos, start)) {
       TimeUnit.NANOSECONDS.timedWait(this, left);
     }
     return gone;
@@ -201,15 +189,15 @@ public final class Link {
   }
 
   /** Reports the exception that ends this process. It needs no room in the queue. */
-  public void sendLastWords(Thrown thrown, long nanos) throws InterruptedException {
+  public void sendLastWords(ExceptionReport thrown, long nanos) throws InterruptedException {
     byte[] bytes = thrown.toBytes();
     outbound.send(Frame.LAST_WORDS, bytes, bytes.length, nanos);
   }
 
   /** The exception that ended the other process, if it could tell. */
-  public @Nullable Thrown lastWords() {
+  public @Nullable ExceptionReport lastWords() {
     Frame frame = inbound.lastWords();
-    return frame == null ? null : Thrown.fromBytes(frame.bytes());
+    return frame == null ? null : ExceptionReport.fromBytes(frame.bytes());
   }
 
   /** How many frames the other side has yet to take. Call it once this side has finished. */
@@ -223,8 +211,8 @@ public final class Link {
       long start = System.nanoTime();
       Frame dropped;
       do {
-        dropped = receive(left(nanos, start));
-      } while (dropped != null && dropped != Frame.END && left(nanos, start) > 0);
+        dropped = receive(Times.left(nanos, start));
+      } while (dropped != null && dropped != Frame.END && Times.left(nanos, start) > 0);
     }
   }
 
@@ -239,7 +227,7 @@ public final class Link {
   }
 
   /** 8 KiB that both processes see, zero at first, for the protocol that runs over this link. */
-  public ByteBuffer scratch() {
+  public ByteBuffer sharedArea() {
     return scratch;
   }
 

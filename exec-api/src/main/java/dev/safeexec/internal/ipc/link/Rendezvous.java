@@ -2,6 +2,7 @@ package dev.safeexec.internal.ipc.link;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.safeexec.internal.base.Times;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
@@ -85,13 +86,13 @@ public final class Rendezvous implements Closeable {
    * @param spare whether to take a third socket, for {@link Link#spare}
    * @return null on a timeout or after {@link #abandon}
    */
-  public @Nullable Link accept(Limits limits, boolean spare, long nanos)
+  public @Nullable Link accept(QueueLimits limits, boolean spare, long nanos)
       throws IOException, InterruptedException {
     long start = System.nanoTime();
     List<SocketChannel> sockets = new ArrayList<>();
     while (sockets.size() < socketCount(spare)) {
       // Read first: a fork that connected and then exited may have left messages.
-      boolean last = abandoned || Link.left(nanos, start) <= 0;
+      boolean last = abandoned || Times.left(nanos, start) <= 0;
       SocketChannel socket = server.accept();
       if (socket != null) {
         sockets.add(keep(socket));
@@ -100,7 +101,7 @@ public final class Rendezvous implements Closeable {
       } else if (Thread.interrupted()) {
         throw new InterruptedException();
       } else {
-        selector.select(Math.max(0, Link.left(nanos, start)) / 1_000_000 + 1);
+        selector.select(Math.max(0, Times.left(nanos, start)) / 1_000_000 + 1);
         selector.selectedKeys().clear();
       }
     }
@@ -117,7 +118,7 @@ public final class Rendezvous implements Closeable {
   }
 
   /** The fork's half. The directory may vanish as soon as this returns. */
-  public static Link connect(Path directory, Limits limits, boolean spare) throws IOException {
+  public static Link connect(Path directory, QueueLimits limits, boolean spare) throws IOException {
     LinkFile memory = new LinkFile(directory, false);
     memory.close(); // The parent frees it.
     List<SocketChannel> sockets = new ArrayList<>();

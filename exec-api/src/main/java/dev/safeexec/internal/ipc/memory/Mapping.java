@@ -81,12 +81,12 @@ public final class Mapping {
   /** Sleeps on a futex for at most {@code nanosLeft}, and maybe less. Linux engine only. */
   public void sleep(long offset, int whileValue, long nanosWaited, long nanosLeft) {
     long slice = Math.min(MIN_FUTEX_NANOS + nanosWaited, MAX_FUTEX_NANOS);
-    Kernel.futexWait(chunk(offset), index(offset), whileValue, Math.min(nanosLeft, slice));
+    LinuxCalls.futexWait(chunk(offset), index(offset), whileValue, Math.min(nanosLeft, slice));
   }
 
   /** Ends every {@link #sleep} on an int, in any process. Linux engine only. */
   public void wake(long offset) {
-    Kernel.futexWake(chunk(offset), index(offset));
+    LinuxCalls.futexWake(chunk(offset), index(offset));
   }
 
   /** Stands in for {@link #sleep} without a futex: the longer the wait, the rarer the polls. */

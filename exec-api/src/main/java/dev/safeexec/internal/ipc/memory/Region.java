@@ -36,7 +36,7 @@ public final class Region {
       file.close();
       throw e;
     }
-    Pressure.add(size);
+    CollectionTrigger.add(size);
   }
 
   /**
@@ -45,7 +45,7 @@ public final class Region {
    * @param systemCalls whether the linux engine is in use
    */
   public static Region allocate(long size, boolean systemCalls) throws IOException {
-    Pressure.relieve();
+    CollectionTrigger.relieve();
     // A file channel closes itself when an interrupted thread uses it.
     boolean interrupted = Thread.interrupted();
     try {
@@ -59,7 +59,7 @@ public final class Region {
 
   /** Makes the caller a holder of a region that another process holds at this moment. */
   public static Region attach(Locator offered) throws IOException {
-    Pressure.relieve();
+    CollectionTrigger.relieve();
     synchronized (SHARED) {
       Region known = SHARED.get(offered.identity());
       if (known != null) {
@@ -122,7 +122,7 @@ public final class Region {
     } finally {
       if (last) {
         mapping.unmap();
-        Pressure.remove(size);
+        CollectionTrigger.remove(size);
       }
     }
   }

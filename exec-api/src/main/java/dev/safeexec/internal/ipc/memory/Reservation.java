@@ -61,7 +61,8 @@ final class Reservation {
     if (size > free && directory.toFile().getTotalSpace() > 0) {
       throw new IOException("only " + free + " bytes are free");
     }
-    MemoryFile file = MemoryFile.NAMELESS && systemCalls ? Kernel.reserve(directory, size) : null;
+    MemoryFile file =
+        MemoryFile.NAMELESS && systemCalls ? LinuxCalls.reserve(directory, size) : null;
     return file != null ? file : writeZeros(directory, size);
   }
 

@@ -13,7 +13,7 @@ import java.nio.file.Path;
  * again, with allocation in proportion to their length.
  */
 public final class DecoderFuzzer {
-  private static final Wire<Specimen> WIRE = Wires.of(Specimen.class);
+  private static final WireFormat<Specimen> WIRE = WireFormats.of(Specimen.class);
   private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
   private DecoderFuzzer() {}
@@ -31,7 +31,7 @@ public final class DecoderFuzzer {
     long before = THREADS.getCurrentThreadAllocatedBytes();
     Specimen value = null;
     try {
-      value = Wires.decode(WIRE, frame);
+      value = WireFormats.decode(WIRE, frame);
     } catch (MessageException refusal) {
       if (refusal.getCause() instanceof IndexOutOfBoundsException
           || refusal.getCause() instanceof NegativeArraySizeException
@@ -40,7 +40,7 @@ public final class DecoderFuzzer {
       }
     }
     long allocated = THREADS.getCurrentThreadAllocatedBytes() - before;
-    Wires.roundTrip(WIRE, value);
+    WireFormats.roundTrip(WIRE, value);
     return allocated;
   }
 
@@ -49,7 +49,8 @@ public final class DecoderFuzzer {
     Path corpus = Files.createDirectories(Path.of(args[0]));
     for (int seed = 0; seed < 200; seed++) {
       Files.write(
-          corpus.resolve("seed-" + seed), Wires.encode(WIRE, new RandomSpecimens(seed).next()));
+          corpus.resolve("seed-" + seed),
+          WireFormats.encode(WIRE, new RandomSpecimens(seed).next()));
     }
   }
 }

@@ -44,7 +44,7 @@ class LimitsTest {
 
   @Test
   void sizeLimitIsExactAndLeavesEarlierMessagesWhole() {
-    Wire<byte[]> wire = Wires.of(byte[].class);
+    WireFormat<byte[]> wire = WireFormats.of(byte[].class);
     Encoder out = new Encoder(102);
     wire.write(new byte[100], out);
 
@@ -60,26 +60,26 @@ class LimitsTest {
   void oversizedMessageIsRefusedBeforeRoomIsMadeForIt() {
     Encoder out = new Encoder(1 << 20);
 
-    assertThatThrownBy(() -> Wires.of(long[].class).write(new long[1 << 20], out))
+    assertThatThrownBy(() -> WireFormats.of(long[].class).write(new long[1 << 20], out))
         .isInstanceOf(MessageException.class);
     assertThat(out.array().length).isLessThan(1024);
   }
 
   @Test
   void depthLimitIsTheSameOnBothSides() {
-    Wire<Link> wire = Wires.of(Link.class);
+    WireFormat<Link> wire = WireFormats.of(Link.class);
     Link chain = null;
-    for (int i = 0; i < Wire.MAX_DEPTH; i++) {
+    for (int i = 0; i < WireFormat.MAX_DEPTH; i++) {
       chain = new Link(chain);
     }
     Link tooLong = new Link(chain);
-    byte[] deepest = Wires.encode(wire, chain);
+    byte[] deepest = WireFormats.encode(wire, chain);
     byte[] deeper = Arrays.copyOf(deepest, deepest.length + 1);
     deeper[deepest.length - 1] = 1;
 
-    assertThat(Wires.encode(wire, Wires.decode(wire, deepest))).isEqualTo(deepest);
-    assertThatThrownBy(() -> Wires.encode(wire, tooLong)).hasMessageContaining("1000 levels");
-    assertThatThrownBy(() -> Wires.decode(wire, deeper)).hasMessageContaining("1000 levels");
+    assertThat(WireFormats.encode(wire, WireFormats.decode(wire, deepest))).isEqualTo(deepest);
+    assertThatThrownBy(() -> WireFormats.encode(wire, tooLong)).hasMessageContaining("1000 levels");
+    assertThatThrownBy(() -> WireFormats.decode(wire, deeper)).hasMessageContaining("1000 levels");
   }
 
   @Test
@@ -87,7 +87,7 @@ class LimitsTest {
     Tree tree = new Tree(null, new ArrayList<>());
     tree.rest().add(tree);
 
-    assertThatThrownBy(() -> Wires.encode(Wires.of(Specimen.class), tree))
+    assertThatThrownBy(() -> WireFormats.encode(WireFormats.of(Specimen.class), tree))
         .isInstanceOf(MessageException.class)
         .hasMessageContaining("contains itself");
   }
@@ -96,7 +96,7 @@ class LimitsTest {
   void lengthBeyondTheFrameIsRefused() {
     byte[] twoBillionItems = {1, -2, -1, -1, -1, 7};
     for (Class<?> type : List.of(byte[].class, long[].class, String.class, Blocks[].class)) {
-      assertThatThrownBy(() -> Wires.decode(Wires.of(type), twoBillionItems))
+      assertThatThrownBy(() -> WireFormats.decode(WireFormats.of(type), twoBillionItems))
           .isInstanceOf(MessageException.class)
           .hasMessageContaining("corrupt")
           .hasNoCause();
@@ -105,9 +105,9 @@ class LimitsTest {
 
   @Test
   void receivedRecordPassesThroughItsConstructor() {
-    byte[] bytes = Wires.encode(Wires.of(Unchecked.class), new Unchecked(101));
+    byte[] bytes = WireFormats.encode(WireFormats.of(Unchecked.class), new Unchecked(101));
 
-    assertThatThrownBy(() -> Wires.decode(Wires.of(Percent.class), bytes))
+    assertThatThrownBy(() -> WireFormats.decode(WireFormats.of(Percent.class), bytes))
         .isInstanceOf(MessageException.class)
         .hasMessageContaining("Percent")
         .hasRootCauseMessage("over 100");
@@ -115,19 +115,21 @@ class LimitsTest {
 
   @Test
   void collectionThatWouldArriveChangedIsRefused() {
-    Wire<Names> wire = Wires.of(Names.class);
+    WireFormat<Names> wire = WireFormats.of(Names.class);
     Names reversed = new Names(new TreeSet<>(Comparator.reverseOrder()), null);
     Names twins = new Names(null, Collections.newSetFromMap(new IdentityHashMap<>()));
     twins.groups().addAll(List.of(new ArrayList<>(), new ArrayList<>()));
 
-    assertThatThrownBy(() -> Wires.encode(wire, reversed)).hasMessageContaining("comparator");
-    assertThatThrownBy(() -> Wires.roundTrip(wire, twins)).hasMessageContaining("would be lost");
+    assertThatThrownBy(() -> WireFormats.encode(wire, reversed)).hasMessageContaining("comparator");
+    assertThatThrownBy(() -> WireFormats.roundTrip(wire, twins))
+        .hasMessageContaining("would be lost");
   }
 
   @Test
   void pathOfAnotherFileSystemIsRefused() throws Exception {
     try (FileSystem other = Jimfs.newFileSystem()) {
-      assertThatThrownBy(() -> Wires.encode(Wires.of(Path.class), other.getPath("/etc")))
+      assertThatThrownBy(
+              () -> WireFormats.encode(WireFormats.of(Path.class), other.getPath("/etc")))
           .isInstanceOf(MessageException.class)
           .hasMessageContaining("file system");
     }

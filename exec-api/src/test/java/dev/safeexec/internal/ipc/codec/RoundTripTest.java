@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 
 @Tag("one-engine")
 class RoundTripTest {
-  private final Wire<Specimen> wire = Wires.of(Specimen.class);
+  private final WireFormat<Specimen> wire = WireFormats.of(Specimen.class);
 
   @Test
   void everyValueArrivesEqualAndInOrder() throws Exception {
@@ -44,7 +44,7 @@ class RoundTripTest {
 
   @Test
   void directBufferIsReadToItsLimit() {
-    byte[] bytes = Wires.encode(wire, new Specimens.Text("é", null));
+    byte[] bytes = WireFormats.encode(wire, new Specimens.Text("é", null));
     ByteBuffer frame = ByteBuffer.allocateDirect(99).put(bytes).flip();
 
     assertThat(wire.read(frame, null)).isEqualTo(new Specimens.Text("é", null));
@@ -55,9 +55,9 @@ class RoundTripTest {
   void messageCutShortOrPaddedIsRefused() {
     Random random = new Random(1);
     for (int seed = 0; seed < 500; seed++) {
-      byte[] whole = Wires.encode(wire, new RandomSpecimens(seed).next());
+      byte[] whole = WireFormats.encode(wire, new RandomSpecimens(seed).next());
       for (int length : new int[] {random.nextInt(whole.length), whole.length + 1}) {
-        assertThatThrownBy(() -> Wires.decode(wire, Arrays.copyOf(whole, length)))
+        assertThatThrownBy(() -> WireFormats.decode(wire, Arrays.copyOf(whole, length)))
             .as("seed %d", seed)
             .isInstanceOf(MessageException.class)
             .hasMessageStartingWith("The message is corrupt");

@@ -2,6 +2,7 @@ package dev.safeexec.internal.ipc.link;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.safeexec.internal.base.Times;
 import dev.safeexec.testing.LeakChecked;
 import dev.safeexec.testing.Processes;
 import java.io.IOException;
@@ -18,7 +19,7 @@ import org.junit.jupiter.api.Test;
 @LeakChecked
 @Tag("one-engine")
 class LinkTest {
-  private static final Limits LIMITS = new Limits(2 << 20, 8, 8 << 20);
+  private static final QueueLimits LIMITS = new QueueLimits(2 << 20, 8, 8 << 20);
 
   private Link parent;
   private Link fork;
@@ -30,7 +31,7 @@ class LinkTest {
         var file = new LinkFile(rendezvous.directory(), false)) {
       toFork = file.ring(true);
       fork = Rendezvous.connect(rendezvous.directory(), LIMITS, false);
-      parent = rendezvous.accept(LIMITS, false, Link.FOREVER);
+      parent = rendezvous.accept(LIMITS, false, Times.NEVER);
     }
   }
 
@@ -44,7 +45,7 @@ class LinkTest {
   void frameThatClaimsTooMuchIsRefusedUnread() throws InterruptedException {
     toFork.putChunk(0, 0, new byte[1], Integer.MAX_VALUE - 8, 0, 1);
     toFork.set(Ring.WRITTEN, Ring.footprint(1));
-    assertThat(fork.receive(Link.FOREVER)).isSameAs(Frame.END);
+    assertThat(fork.receive(Times.NEVER)).isSameAs(Frame.END);
     assertThat(fork.fault()).contains("claims 2147483639 bytes", "limit is 2097152");
   }
 
@@ -53,23 +54,24 @@ class LinkTest {
     parent.send(7, new byte[] {42}, 1, 0);
     toFork.set(Ring.WRITTEN, Ring.footprint(1) + 64);
     assertThat(fork.receive(0).bytes()).containsExactly(42);
-    assertThat(fork.receive(Link.FOREVER)).isSameAs(Frame.END);
+    assertThat(fork.receive(Times.NEVER)).isSameAs(Frame.END);
     assertThat(fork.fault()).contains("header is corrupt");
   }
 
   @Test
   void corruptPositionEndsTheChannel() throws InterruptedException {
     toFork.set(Ring.WRITTEN, -4096);
-    assertThat(fork.receive(Link.FOREVER)).isSameAs(Frame.END);
+    assertThat(fork.receive(Times.NEVER)).isSameAs(Frame.END);
     assertThat(fork.fault()).contains("position");
   }
 
   @Test
   void frameGivenUpHalfWayIsNeverDelivered() throws InterruptedException {
     // Neither link has its thread, so nothing empties the ring.
-    assertThat(parent.send(1, new byte[1 << 20], 1 << 20, 1_000_000)).isEqualTo(Delivery.TIMED_OUT);
+    assertThat(parent.send(1, new byte[1 << 20], 1 << 20, 1_000_000))
+        .isEqualTo(SendOutcome.TIMED_OUT);
     assertThat(fork.receive(0)).isNull();
-    assertThat(parent.send(2, new byte[3], 3, 0)).isEqualTo(Delivery.SENT);
+    assertThat(parent.send(2, new byte[3], 3, 0)).isEqualTo(SendOutcome.SENT);
     Frame frame = fork.receive(0);
     assertThat(frame.kind()).isEqualTo(2);
     assertThat(frame.bytes()).hasSize(3);
@@ -84,7 +86,7 @@ class LinkTest {
     assertThat(before - residentKilobytes()).isGreaterThan(150);
     assertThat(parent.receive(0).bytes()).hasSize(200_000);
     assertThat(parent.receive(0)).isSameAs(Frame.END);
-    assertThat(parent.send(0, new byte[1], 1, 0)).isEqualTo(Delivery.CLOSED);
+    assertThat(parent.send(0, new byte[1], 1, 0)).isEqualTo(SendOutcome.CLOSED);
   }
 
   private static long residentKilobytes() {
@@ -99,11 +101,11 @@ class LinkTest {
   void flagsOvertakeAFullQueue() throws InterruptedException {
     fork.start("safe-exec-test", () -> {});
     for (int i = 0; i < LIMITS.queuedMessages(); i++) {
-      assertThat(parent.send(0, new byte[1], 1, 0)).isEqualTo(Delivery.SENT);
+      assertThat(parent.send(0, new byte[1], 1, 0)).isEqualTo(SendOutcome.SENT);
     }
-    assertThat(parent.send(0, new byte[1], 1, 0)).isEqualTo(Delivery.TIMED_OUT);
+    assertThat(parent.send(0, new byte[1], 1, 0)).isEqualTo(SendOutcome.TIMED_OUT);
     parent.raise(Flag.DRAIN);
-    assertThat(fork.awaitRaised(Flag.DRAIN, Link.FOREVER)).isTrue();
+    assertThat(fork.awaitRaised(Flag.DRAIN, Times.NEVER)).isTrue();
     assertThat(fork.raised(Flag.FINISHED)).isFalse();
   }
 
@@ -122,7 +124,7 @@ class LinkTest {
                 int length = length(i);
                 bytes[length - 1] = (byte) i;
                 try {
-                  parent.send(i % 255, bytes, length, Link.FOREVER);
+                  parent.send(i % 255, bytes, length, Times.NEVER);
                 } catch (InterruptedException e) {
                   throw new AssertionError(e);
                 }
@@ -132,7 +134,7 @@ class LinkTest {
     var random = new Random(2);
     long total = 0;
     for (int i = 0; i < count; i++) {
-      Frame frame = fork.receive(Link.FOREVER);
+      Frame frame = fork.receive(Times.NEVER);
       assertThat(frame.kind()).isEqualTo(i % 255);
       assertThat(frame.length()).isEqualTo(length(i));
       assertThat(frame.bytes()[frame.length() - 1]).isEqualTo((byte) i);

@@ -1,0 +1,37 @@
+package dev.safeexec.internal.ipc.jvm;
+
+import java.util.List;
+
+/**
+ * All that is needed to launch a JVM.
+ *
+ * @param noun how messages name it, such as "Fork" or "Worker 2 of"; the first program follows
+ * @param entry the library's code that it runs
+ * @param programs the user's classes, at least one
+ * @param settings the user's settings
+ * @param entryArgs for the entry alone, such as a worker's number
+ */
+public record JvmSpec(
+    String noun,
+    Class<? extends EntryPoint> entry,
+    List<UserClass> programs,
+    JvmSettings settings,
+    List<String> entryArgs) {
+
+  /** A plan whose entry takes no arguments. */
+  public JvmSpec(
+      String noun,
+      Class<? extends EntryPoint> entry,
+      List<UserClass> programs,
+      JvmSettings settings) {
+    this(noun, entry, programs, settings, List.of());
+  }
+
+  ForkApi api() {
+    return programs.get(0).api();
+  }
+
+  String name() {
+    return noun + " " + programs.get(0).type().getSimpleName();
+  }
+}
