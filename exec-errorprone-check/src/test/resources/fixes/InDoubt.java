@@ -28,6 +28,21 @@ abstract class InDoubt {
     Runtime.getRuntime().exec(early);
   }
 
+  void patterns(String pattern, String fileMask, Properties settings, String dir) {
+    new ProcessBuilder("sh", "-c", "ls " + pattern);
+    new ProcessBuilder("sh", "-c", "rm -f " + dir + "/" + fileMask.trim());
+    new ProcessBuilder("sh", "-c", "grep -c error " + pattern + " | sort");
+    String chosen = settings.getProperty("log.pattern");
+    new ProcessBuilder("sh", "-c", "wc -l " + chosen);
+  }
+
+  void setLine(org.apache.tools.ant.types.Commandline ant, String v, String argLine, boolean b) {
+    ant.createArgument().setLine(argLine);
+    ant.createArgument(true).setLine("-m " + v);
+    if (b)
+      ant.createArgument().setLine("-m " + v);
+  }
+
   void scripts(String v, String glob, boolean b) {
     new ProcessBuilder("sh", "-c", v);
     new ProcessBuilder("sh", "-c", "cd /tmp && " + v);

@@ -57,6 +57,32 @@ public class Runs {
     return read(new ProcessBuilder(org.apache.tools.ant.types.Commandline.translateCommandline("printf '[%s] ' " + b)).start());
   }
 
+  public static String antLine(String b) throws Exception {
+    var line = new org.apache.tools.ant.types.Commandline();
+    line.setExecutable(PRINTF);
+    line.createArgument().setLine("'[%s] ' a " + b);
+    return read(new ProcessBuilder(line.getCommandline()).start());
+  }
+
+  public static String plexusLine(String b) throws Exception {
+    var line = new org.codehaus.plexus.util.cli.Commandline();
+    line.setExecutable(PRINTF);
+    line.createArg().setValue("[%s]");
+    line.createArg().setLine(b);
+    return read(line.execute());
+  }
+
+  public static String mavenLine(String b) throws Exception {
+    var line = new org.apache.maven.shared.utils.cli.Commandline();
+    line.setExecutable(PRINTF);
+    line.createArg().setLine("[%s] \"" + b + "\"");
+    return read(line.execute());
+  }
+
+  public static String quotedPattern(String pattern) throws Exception {
+    return read(new ProcessBuilder("sh", "-c", "printf '[%s]' '" + pattern + "' | cat").start());
+  }
+
   public static String needsNoShell(String b) throws Exception {
     return read(new ProcessBuilder("sh", "-c", "/usr/bin/printf '[%s]' " + b + " 'x y'").start());
   }

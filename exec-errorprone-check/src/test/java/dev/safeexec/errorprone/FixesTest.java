@@ -102,7 +102,7 @@ class FixesTest {
     Path source = Compilation.RESOURCES.resolve("fixes/InDoubt.java");
     long calls =
         Files.readAllLines(source).stream()
-            .filter(line -> line.matches(" +(new |Runtime|CommandLine).*"))
+            .filter(line -> line.matches(" +(new |Runtime|CommandLine|ant\\.).*"))
             .count();
 
     List<String> messages = Compilation.of(directory, Compilation.ERRORS, source).messages();

@@ -1,12 +1,19 @@
 package dev.safeexec.errorprone.findings;
 
 import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.VariableTree;
+import dev.safeexec.errorprone.values.Rule;
 import org.jspecify.annotations.Nullable;
 
 /** Something that a fix can be built for. */
 public sealed interface Repair {
-  /** The string that is to be taken apart. */
-  ExpressionTree text();
+  /** A string that is to be taken apart. */
+  sealed interface Rewrite extends Repair {
+    ExpressionTree text();
+  }
+
+  /** A wrapper's parameter, which an annotation would declare to be a script or a command line. */
+  record Declare(VariableTree parameter, Rule rule) implements Repair {}
 
   /**
    * The script of a POSIX shell.
@@ -14,12 +21,12 @@ public sealed interface Repair {
    * @param shell the shell's name, which becomes {@code $0}; null if the library supplies it
    * @param wrapped whether another program starts the shell
    */
-  record Script(ExpressionTree text, @Nullable String shell, boolean wrapped) implements Repair {}
+  record Script(ExpressionTree text, @Nullable String shell, boolean wrapped) implements Rewrite {}
 
   /**
    * A command line that a call cuts into words.
    *
    * @param form the shape of the call that takes the words instead; see {@code sinks.txt}
    */
-  record Line(ExpressionTree text, String form) implements Repair {}
+  record Line(ExpressionTree text, String form) implements Rewrite {}
 }

@@ -5,13 +5,16 @@ import com.google.errorprone.VisitorState;
 import com.google.errorprone.fixes.SuggestedFix;
 import com.google.errorprone.fixes.SuggestedFixes;
 import com.google.errorprone.util.ASTHelpers;
+import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.NewArrayTree;
 import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.Tree;
 import com.sun.tools.javac.code.Symbol.MethodSymbol;
+import com.sun.tools.javac.code.Symbol.VarSymbol;
 import dev.safeexec.errorprone.findings.Finding;
 import dev.safeexec.errorprone.findings.Findings;
 import dev.safeexec.errorprone.findings.Repair;
@@ -24,6 +27,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the fixes for one compilation unit. Each keeps to the library that the code uses. */
@@ -31,6 +36,11 @@ public final class Fixes {
   private static final Set<String> LISTS =
       Tables.words("java.util.List.of com.google.common.collect.ImmutableList.of");
 
+  /** Names that, given to setLine by themselves, say that the value is several words. */
+  private static final Pattern WHOLE_LINE =
+      Pattern.compile("(?i).*(line|extra|additional|custom|goals|targets|properties).*");
+
+  private final Declarations declarations = new Declarations();
   private final TreeIndex outline;
   private final Findings findings;
   private final TypeKinds kinds;
@@ -45,8 +55,10 @@ public final class Fixes {
 
   /** The fix for a finding, unless its meaning is in doubt. */
   public Optional<SuggestedFix> of(Finding finding) {
-    Repair repair = finding.repair();
-    if (repair == null) {
+    if (finding.repair() instanceof Repair.Declare declare) {
+      return declarations.of(declare, state.withPath(outline.path(declare.parameter())));
+    }
+    if (!(finding.repair() instanceof Repair.Rewrite repair)) {
       return Optional.empty();
     }
     return Concatenation.of(repair.text(), outline, findings, kinds)
@@ -87,6 +99,9 @@ public final class Fixes {
       SuggestedFix.Builder fix) {
     String form = line.form().replace("quoted-", "");
     List<List<StringPart>> words = words(pieces, line.form().startsWith("quoted-"));
+    if (form.equals("setValue")) {
+      return setValues(call, words, fix);
+    }
     if (words.size() < 2 || !StringPart.areData(words)) {
       return false;
     }
@@ -114,6 +129,40 @@ public final class Fixes {
       return false;
     }
     return true;
+  }
+
+  /** Turns {@code createArg().setLine(line)} into one {@code setValue} for each word. */
+  private boolean setValues(
+      MethodInvocationTree call, List<List<StringPart>> words, SuggestedFix.Builder fix) {
+    ExpressionTree argument = Syntax.receiver(call);
+    if (argument == null
+        || words.isEmpty()
+        || (words.size() == 1 && words.get(0).size() == 1 && !namesOneWord(words.get(0).get(0)))) {
+      return false;
+    }
+    Tree statement = outline.parent(call);
+    boolean repeatable =
+        statement instanceof ExpressionStatementTree
+            && outline.parent(statement) instanceof BlockTree
+            && argument instanceof MethodInvocationTree creation
+            && Syntax.nameOf(creation).startsWith("createArg")
+            && creation.getArguments().isEmpty()
+            && (Syntax.receiver(creation) == null
+                || ASTHelpers.getSymbol(Syntax.receiver(creation)) instanceof VarSymbol);
+    if (words.size() > 1 && !repeatable) {
+      return false;
+    }
+    String start = state.getSourceForNode(argument) + ".setValue(";
+    fix.replace(
+        call,
+        words.stream()
+            .map(word -> start + StringPart.source(word, state) + ")")
+            .collect(Collectors.joining(";" + Layout.newLine(call, state))));
+    return true;
+  }
+
+  private static boolean namesOneWord(StringPart value) {
+    return value.tree() != null && !WHOLE_LINE.matcher(Syntax.nameOf(value.tree())).matches();
   }
 
   /** The words of a command line; none if it has syntax that its splitter does not understand. */
@@ -150,6 +199,7 @@ public final class Fixes {
     String shell = script.shell();
     PosixScript posix =
         PosixScript.read(pieces, shell == null ? following + 1 : Math.max(1, following))
+            .filter(read -> read.expanded.stream().noneMatch(this::mayBePattern))
             .orElse(null);
     if (posix == null) {
       return false;
@@ -181,6 +231,10 @@ public final class Fixes {
       fix.postfixWith(last(siblings), ", " + values);
     }
     return true;
+  }
+
+  private boolean mayBePattern(StringPart value) {
+    return value.tree() != null && FilePatterns.isSuggestedBy(value.tree(), outline);
   }
 
   /** The list of expressions that a script stands in, if more can be added to it. */

@@ -55,6 +55,9 @@ final class PosixScript {
   /** The values, in the order of their parameters. */
   final List<StringPart> values = new ArrayList<>();
 
+  /** The values in which the shell would expand a pattern to file names. */
+  final List<StringPart> expanded = new ArrayList<>();
+
   private final List<StringPart> input;
   private final int firstParameter;
   private final List<List<List<StringPart>>> commands = new ArrayList<>();
@@ -184,6 +187,11 @@ final class PosixScript {
   }
 
   private void parameter(StringPart value) {
+    if (quote == 0
+        && !FilePatterns.isMatchedByProgram(
+            command.stream().map(each -> StringPart.shape(each)).toList())) {
+      expanded.add(value);
+    }
     extend(value);
     int known =
         Iterables.indexOf(
