@@ -16,5 +16,10 @@
       <artifactId>error_prone_core</artifactId>
       <version>${errorprone.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.13.2</version>
+    </dependency>
   </dependencies>
 </project>

@@ -10,8 +10,10 @@ import dev.safeexec.errorprone.findings.Findings;
 import dev.safeexec.errorprone.fixes.Fixes;
 import dev.safeexec.errorprone.models.LibraryModels;
 import dev.safeexec.errorprone.reports.Messages;
+import dev.safeexec.errorprone.reports.Reporter;
 import dev.safeexec.errorprone.values.Rule;
 import java.util.List;
+import java.util.function.Function;
 
 /** Reports one rule's findings from the shared analysis. */
 abstract class CommandCheck extends BugChecker implements BugChecker.CompilationUnitTreeMatcher {
@@ -28,17 +30,20 @@ abstract class CommandCheck extends BugChecker implements BugChecker.Compilation
   @Override
   public final Description matchCompilationUnit(CompilationUnitTree tree, VisitorState state) {
     Analysis analysis = Analysis.of(state, LibraryModels::new);
-    String mistake = analysis.wrappers.takeMistake(rule);
+    String mistake = analysis.wrappers.flags.takeMistake(rule);
     if (mistake != null) {
       state.reportMatch(buildDescription(tree).setMessage(mistake).build());
     }
+    Reporter reporter = Reporter.of(tree, state);
+    analysis.wrappers.flags.takeWarnings(state).forEach(reporter::warn);
     Findings findings = analysis.findings(tree);
-    List<Finding> found = findings.of(rule);
+    Function<Finding, String> messages = finding -> Messages.of(finding, problem, tree, state);
+    List<Finding> found = reporter.record(this, tree, findings.of(rule), messages, state);
     if (!found.isEmpty()) {
       Fixes fixes = new Fixes(tree, findings, analysis.kinds, state);
       for (Finding finding : found) {
-        String message = Messages.of(finding, problem, tree, state);
-        Description.Builder description = buildDescription(finding.site()).setMessage(message);
+        Description.Builder description =
+            buildDescription(finding.site()).setMessage(messages.apply(finding));
         fixes.of(finding).ifPresent(description::addFix);
         state.reportMatch(description.build());
       }

@@ -62,6 +62,33 @@ class SetUpTest {
   }
 
   @Test
+  void eachEntryThatMatchesNothingGetsAWarningWithTheReason() throws IOException {
+    Compilation compilation =
+        Compilation.ofMembers(
+            directory,
+            Compilation.ERRORS
+                + " -XepOpt:ShellInjection:Methods=Sample#run,Sample.Job#new,Sample$Job#<init>:0,"
+                + "java.io.Writer#write,Sampel#run,Sample#rnu,Sample#run:0,Sample#run:2"
+                + " -XepOpt:SplitCommandString:Methods=Sample#count,Sample.Job#run",
+            """
+            void run(int seconds, String script) {}
+            void count(int n) {}
+            static class Job extends Sample { Job(String script) {} }
+            """);
+
+    assertThat(compilation.succeeded()).isTrue();
+    assertThat(compilation.reports()).allMatch(each -> each.kind() == Diagnostic.Kind.WARNING);
+    assertThat(compilation.messages())
+        .satisfiesExactly(
+            each -> assertThat(each).contains("\"Sampel#run\"", "matches nothing", "no class"),
+            each -> assertThat(each).contains("\"Sample#rnu\"", "no method rnu"),
+            each -> assertThat(each).contains("\"Sample#run:0\"", "counted from 0"),
+            each -> assertThat(each).contains("\"Sample#run:2\"", "counted from 0"),
+            each -> assertThat(each).contains("\"Sample#count\"", "SplitCommandString:Methods"),
+            each -> assertThat(each).contains("\"Sample.Job#run\"", "Name Sample instead"));
+  }
+
+  @Test
   void anAnnotationIsReadFromAClassFile() throws IOException {
     Path library =
         Files.writeString(
