@@ -14,6 +14,7 @@
   <modules>
     <module>exec-api</module>
     <module>exec-errorprone-check</module>
+    <module>exec-lint-maven-plugin</module>
     <module>samples</module>
     <module>benchmarks</module>
     <module>acceptance</module>

@@ -1,0 +1,7 @@
+package example.app;
+
+class Fixture {
+  void prepare(String name) {
+    new Backup().launch("mkdir " + name);
+  }
+}

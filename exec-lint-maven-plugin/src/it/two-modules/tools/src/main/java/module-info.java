@@ -1,0 +1,3 @@
+module example.tools {
+  exports example.tools;
+}
