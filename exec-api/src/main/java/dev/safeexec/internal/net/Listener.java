@@ -1,7 +1,7 @@
 package dev.safeexec.internal.net;
 
-import dev.safeexec.internal.os.linux.Libc;
-import dev.safeexec.internal.os.linux.Syscall;
+import dev.safeexec.internal.os.linux.libc.Libc;
+import dev.safeexec.internal.os.linux.libc.Syscall;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;

@@ -1,7 +1,7 @@
 package dev.safeexec.internal.ipc.memory;
 
-import dev.safeexec.internal.os.linux.Libc;
-import dev.safeexec.internal.os.linux.Syscall;
+import dev.safeexec.internal.os.linux.libc.Libc;
+import dev.safeexec.internal.os.linux.libc.Syscall;
 import dev.safeexec.internal.os.unix.Errno;
 import java.io.IOException;
 import java.lang.ref.Reference;

@@ -1,6 +1,7 @@
 package dev.safeexec.internal.os.linux;
 
 import dev.safeexec.internal.os.Pollable;
+import dev.safeexec.internal.os.linux.libc.Syscall;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,6 @@
 package dev.safeexec.internal.os.linux;
 
+import dev.safeexec.internal.os.linux.libc.Syscall;
 import dev.safeexec.internal.os.unix.Suspender;
 import java.util.List;
 

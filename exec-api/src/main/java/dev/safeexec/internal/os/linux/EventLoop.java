@@ -1,6 +1,8 @@
 package dev.safeexec.internal.os.linux;
 
 import dev.safeexec.internal.base.Threads;
+import dev.safeexec.internal.os.linux.libc.Scratch;
+import dev.safeexec.internal.os.linux.libc.Syscall;
 import dev.safeexec.internal.os.unix.Errno;
 import java.io.IOException;
 import java.util.Map;

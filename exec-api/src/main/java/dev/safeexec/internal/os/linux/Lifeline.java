@@ -1,5 +1,7 @@
 package dev.safeexec.internal.os.linux;
 
+import dev.safeexec.internal.os.linux.libc.Syscall;
+
 /**
  * Has the kernel kill a child when the JVM dies, however it dies. The JVM keeps both ends of a
  * socket pair, each set to send SIGKILL when the other closes. The child inherits neither.

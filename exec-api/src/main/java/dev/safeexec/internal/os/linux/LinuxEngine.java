@@ -8,6 +8,12 @@ import dev.safeexec.internal.os.OsProcess;
 import dev.safeexec.internal.os.OsString;
 import dev.safeexec.internal.os.Pollable;
 import dev.safeexec.internal.os.ProcessSpec;
+import dev.safeexec.internal.os.linux.libc.Libc;
+import dev.safeexec.internal.os.linux.libc.Scratch;
+import dev.safeexec.internal.os.linux.libc.Syscall;
+import dev.safeexec.internal.os.linux.spawn.Environment;
+import dev.safeexec.internal.os.linux.spawn.SpawnCall;
+import dev.safeexec.internal.os.linux.spawn.Spawner;
 import dev.safeexec.internal.os.unix.Errno;
 import dev.safeexec.internal.os.unix.ProgramFile;
 import dev.safeexec.internal.os.unix.UnixLookup;
@@ -74,7 +80,12 @@ public final class LinuxEngine implements Engine {
   private void checkErrorsAreReported() throws IOException {
     ProcessSpec impossible =
         ProcessSpec.plain(Path.of("/dev/null/probe"), List.of(OsString.of("probe")), List.of());
-    int pid = spawner.spawn(impossible, new int[] {-1, -1, -1});
+    int pid;
+    try (SpawnCall call = spawner.prepare(impossible, new int[] {-1, -1, -1})) {
+      pid = call.invoke();
+    } catch (LaunchException e) {
+      throw new IOException(e.getMessage(), e);
+    }
     if (pid > 0) {
       LinuxProcess.reap(pid, 0);
       throw new IOException("posix_spawn does not report errors here");
@@ -94,7 +105,7 @@ public final class LinuxEngine implements Engine {
   @Override
   public boolean has(Capability capability) {
     return switch (capability) {
-      case CASELESS_VARIABLES, TERMINALS, SANDBOX, LIMITS -> false;
+      case CASELESS_VARIABLES, TERMINALS -> false;
       default -> true;
     };
   }

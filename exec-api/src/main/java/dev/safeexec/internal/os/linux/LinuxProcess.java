@@ -2,16 +2,25 @@ package dev.safeexec.internal.os.linux;
 
 import dev.safeexec.internal.os.Exit;
 import dev.safeexec.internal.os.OsProcess;
+import dev.safeexec.internal.os.PassedLimit;
 import dev.safeexec.internal.os.ProcessTree;
 import dev.safeexec.internal.os.ReadEnd;
+import dev.safeexec.internal.os.ResourceUse;
 import dev.safeexec.internal.os.WriteEnd;
+import dev.safeexec.internal.os.linux.libc.Scratch;
+import dev.safeexec.internal.os.linux.libc.Signals;
+import dev.safeexec.internal.os.linux.libc.Syscall;
+import dev.safeexec.internal.os.linux.spawn.ConfinedTree;
+import dev.safeexec.internal.os.linux.spawn.Confinement;
 import dev.safeexec.internal.os.unix.Descendants;
 import dev.safeexec.internal.os.unix.Errno;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A child, watched through its pidfd. It stays a zombie until released, which reserves its pid. */
-final class LinuxProcess extends Descriptor implements OsProcess {
+final class LinuxProcess extends Descriptor implements OsProcess, ConfinedTree {
   static final int SIGKILL = 9;
   static final int SIGCONT = 18;
 
@@ -30,16 +39,23 @@ final class LinuxProcess extends Descriptor implements OsProcess {
   private final int pid;
   private final boolean ownSession;
   private final @Nullable Pipe[] pipes;
+  private final @Nullable Confinement confinement;
   private @Nullable Lifeline lifeline;
   private boolean outputEnlarged;
 
   LinuxProcess(
-      int pid, int pidfd, boolean ownSession, @Nullable Pipe[] pipes, @Nullable Lifeline lifeline) {
+      int pid,
+      int pidfd,
+      boolean ownSession,
+      @Nullable Pipe[] pipes,
+      @Nullable Lifeline lifeline,
+      @Nullable Confinement confinement) {
     super(pidfd, READABLE);
     this.pid = pid;
     this.ownSession = ownSession;
     this.pipes = pipes;
     this.lifeline = lifeline;
+    this.confinement = confinement;
     SessionTree.CHILDREN.add(pid);
   }
 
@@ -96,6 +112,63 @@ final class LinuxProcess extends Descriptor implements OsProcess {
         : new Descendants(ProcessHandle.of(pid).stream().toList(), new DirectSuspender());
   }
 
+  @Override
+  public Watched adopt(int fd) {
+    return new Adopted(fd);
+  }
+
+  private static final class Adopted extends Descriptor implements Watched {
+    Adopted(int fd) {
+      super(fd, READABLE);
+    }
+
+    @Override
+    public void close() {
+      closeDescriptor();
+    }
+  }
+
+  @Override
+  public List<Long> livePids() {
+    return tree(false).scan(System.nanoTime());
+  }
+
+  @Override
+  public void kill() {
+    ProcessTree tree = tree(false);
+    tree.scan(System.nanoTime());
+    tree.kill();
+  }
+
+  @Override
+  public @Nullable ResourceUse resourceUse() {
+    ResourceUse waited = waitedUse();
+    if (confinement != null) {
+      return confinement.resourceUse(waited);
+    }
+    return waited == null ? null : new ResourceUse(waited.cpuNanos(), -1);
+  }
+
+  @Override
+  public @Nullable PassedLimit passedLimit() {
+    Exit exit = exit();
+    return confinement == null || exit == null ? null : confinement.passedLimit(exit, waitedUse());
+  }
+
+  private @Nullable ResourceUse waitedUse() {
+    try (Scratch info = Scratch.take(SIGINFO_SIZE + 144)) {
+      long usage = info.address + SIGINFO_SIZE;
+      if (Syscall.WAITID.call(P_PID, pid, info.address, WEXITED | WNOHANG | WNOWAIT, usage, 0) < 0
+          || info.bytes.getInt(SI_PID) == 0) {
+        return null;
+      }
+      ByteBuffer fields = info.bytes.position(SIGINFO_SIZE);
+      long micros = fields.getLong() * 1_000_000 + fields.getLong();
+      micros += fields.getLong() * 1_000_000 + fields.getLong();
+      return new ResourceUse(micros * 1000, fields.getLong() * 1024);
+    }
+  }
+
   private void spareLeftovers() {
     if (lifeline != null) {
       lifeline.cut();
@@ -110,6 +183,9 @@ final class LinuxProcess extends Descriptor implements OsProcess {
   }
 
   private void letGo() {
+    if (confinement != null) {
+      confinement.release();
+    }
     spareLeftovers();
     closeDescriptor();
     SessionTree.CHILDREN.remove(pid);
@@ -121,9 +197,7 @@ final class LinuxProcess extends Descriptor implements OsProcess {
 
   /** Undoes a launch that cannot go on. */
   void abort() {
-    ProcessTree tree = tree(false);
-    tree.scan(System.nanoTime());
-    tree.kill();
+    kill();
     if (Syscall.KILL.call(pid, SIGKILL) == 0) {
       reap(pid, 0);
     }

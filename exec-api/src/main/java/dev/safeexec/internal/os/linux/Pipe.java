@@ -2,6 +2,8 @@ package dev.safeexec.internal.os.linux;
 
 import dev.safeexec.internal.os.ReadEnd;
 import dev.safeexec.internal.os.WriteEnd;
+import dev.safeexec.internal.os.linux.libc.Scratch;
+import dev.safeexec.internal.os.linux.libc.Syscall;
 import dev.safeexec.internal.os.unix.Errno;
 import java.io.IOException;
 

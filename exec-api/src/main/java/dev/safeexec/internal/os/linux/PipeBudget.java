@@ -1,6 +1,7 @@
 package dev.safeexec.internal.os.linux;
 
 import dev.safeexec.internal.os.ReadEnd;
+import dev.safeexec.internal.os.linux.libc.Syscall;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Rations large pipes. Past a per-user budget, every new pipe of that user is tiny. */

@@ -4,6 +4,13 @@ import dev.safeexec.internal.os.LaunchException;
 import dev.safeexec.internal.os.OsString;
 import dev.safeexec.internal.os.ProcessSpec;
 import dev.safeexec.internal.os.Redirect;
+import dev.safeexec.internal.os.linux.libc.Scratch;
+import dev.safeexec.internal.os.linux.libc.Syscall;
+import dev.safeexec.internal.os.linux.sandbox.Confinements;
+import dev.safeexec.internal.os.linux.spawn.Confinement;
+import dev.safeexec.internal.os.linux.spawn.SpawnCall;
+import dev.safeexec.internal.os.linux.spawn.Spawner;
+import dev.safeexec.internal.os.unix.BusyFile;
 import dev.safeexec.internal.os.unix.Errno;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,13 +40,43 @@ final class Plumbing implements AutoCloseable {
 
   /** Starts the next stage. */
   LinuxProcess start(ProcessSpec spec) throws LaunchException {
+    if (spec.sandbox() == null && spec.limits() == null) {
+      return start(spec, null);
+    }
+    Confinement confinement = Confinements.open(spec, null);
+    LinuxProcess process = null;
+    try {
+      process = start(confinement.spec(), confinement);
+      confinement.started(process);
+      return process;
+    } catch (LaunchException | RuntimeException | Error e) {
+      if (process != null) {
+        process.abort();
+      }
+      confinement.release();
+      throw e;
+    }
+  }
+
+  private LinuxProcess start(ProcessSpec spec, @Nullable Confinement confinement)
+      throws LaunchException {
     int[] lifelineEnds = spec.diesWithJvm() ? pair(true) : null;
     int[] theirs = new int[3];
     int[] ours = {-1, -1, -1};
     for (int stream = 0; stream < theirs.length; stream++) {
       theirs[stream] = connect(spec.streams().get(stream), stream, ours);
     }
-    int pid = check(spawner.spawn(spec, theirs));
+    int pid;
+    int attempt = 0;
+    do {
+      try (SpawnCall call = spawner.prepare(spec, theirs)) {
+        if (confinement == null) {
+          call.closeFrom(theirs.length);
+        }
+        pid = confinement == null ? call.invoke() : confinement.spawn(call, held -> {});
+      }
+    } while (pid < 0 && BusyFile.retry(-pid, attempt++));
+    check(pid);
 
     // From here on the child is loading, so this work costs the caller no time.
     int target = spec.ownSession() ? -pid : pid;
@@ -65,7 +102,8 @@ final class Plumbing implements AutoCloseable {
             new Pipe(ours[stream], stream == 0 ? Descriptor.WRITABLE : Descriptor.READABLE);
       }
     }
-    LinuxProcess process = new LinuxProcess(pid, (int) pidfd, spec.ownSession(), pipes, lifeline);
+    LinuxProcess process =
+        new LinuxProcess(pid, (int) pidfd, spec.ownSession(), pipes, lifeline, confinement);
     if (spec.streams().get(1) == Redirect.Simple.STAGE) {
       process.enlargeOutput(upstream);
     }

@@ -1,6 +1,7 @@
 package dev.safeexec.internal.os.linux;
 
 import dev.safeexec.internal.os.ProcessTree;
+import dev.safeexec.internal.os.linux.libc.Syscall;
 import dev.safeexec.internal.os.unix.ProcStat;
 import java.io.File;
 import java.io.IOException;

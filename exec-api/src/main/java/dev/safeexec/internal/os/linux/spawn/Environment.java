@@ -1,9 +1,11 @@
-package dev.safeexec.internal.os.linux;
+package dev.safeexec.internal.os.linux.spawn;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.safeexec.internal.os.OsString;
 import dev.safeexec.internal.os.ProcessSpec;
+import dev.safeexec.internal.os.linux.libc.Libc;
+import dev.safeexec.internal.os.linux.libc.Scratch;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -12,14 +14,15 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The JVM's environment as bytes, since {@code System.getenv} decodes it with loss. */
-final class Environment {
+public final class Environment {
   private final List<byte[]> entries = new ArrayList<>();
   private final List<String> names = new ArrayList<>();
 
   /** Holds the array at {@link #inherited}, for as long as this object lives. */
   private final Scratch block;
 
-  Environment(Libc libc) {
+  /** Copies the environment as it is now. */
+  public Environment(Libc libc) {
     for (long slot = libc.environ(); ; slot += Long.BYTES) {
       long pointer = libc.view(slot, Long.BYTES).getLong(0);
       if (pointer == 0) {
@@ -45,7 +48,8 @@ final class Environment {
     return block.address;
   }
 
-  @Nullable OsString path() {
+  /** Returns the value of PATH, if it is set. */
+  public @Nullable OsString path() {
     int index = names.indexOf("PATH");
     if (index < 0) {
       return null;

@@ -1,9 +1,15 @@
-package dev.safeexec.internal.os.linux;
+package dev.safeexec.internal.os.linux.libc;
 
 import java.util.List;
 
 /** Linux's signal numbers, which are the same on x86-64 and AArch64. */
-final class Signals {
+public final class Signals {
+  public static final int KILL = 9;
+  public static final int TERM = 15;
+  public static final int CHLD = 17;
+  public static final int CONT = 18;
+  public static final int STOP = 19;
+
   /** In order, from 1. */
   private static final List<String> NAMES =
       List.of(
@@ -16,11 +22,13 @@ final class Signals {
 
   private Signals() {}
 
-  static int number(String name) {
+  /** Returns the number of a signal named as in {@code TERM}. */
+  public static int number(String name) {
     return name.equals(REALTIME) ? FIRST_REALTIME : NAMES.indexOf(name) + 1;
   }
 
-  static String name(int number) {
+  /** The reverse of {@link #number}. */
+  public static String name(int number) {
     return number <= NAMES.size() ? NAMES.get(number - 1) : REALTIME;
   }
 }

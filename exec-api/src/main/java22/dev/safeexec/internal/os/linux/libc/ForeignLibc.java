@@ -1,4 +1,4 @@
-package dev.safeexec.internal.os.linux;
+package dev.safeexec.internal.os.linux.libc;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -12,7 +12,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 
 /** The C library through {@code java.lang.foreign}. */
 final class ForeignLibc implements Libc {
@@ -37,7 +36,10 @@ final class ForeignLibc implements Libc {
   ForeignLibc() {
     SymbolLookup libc = Linker.nativeLinker().defaultLookup();
     for (Function function : Function.values()) {
-      functions.put(function, find(libc, function.name()));
+      MemorySegment symbol = libc.find(function.name()).orElse(null);
+      if (symbol != null) {
+        functions.put(function, symbol);
+      }
     }
     syscall = find(libc, "syscall");
     environ = view(find(libc, "environ").address(), Long.BYTES);
@@ -67,9 +69,17 @@ final class ForeignLibc implements Libc {
   }
 
   @Override
+  public boolean has(Function function) {
+    return functions.containsKey(function);
+  }
+
+  @Override
   public int call(Function function, long a, long b, long c, long d, long e, long f) {
-    return (int)
-        invoke(Objects.requireNonNull(functions.get(function)), unreadState, a, b, c, d, e, f, 0);
+    MemorySegment bound = functions.get(function);
+    if (bound == null) {
+      throw new UnsatisfiedLinkError("the C library has no " + function);
+    }
+    return (int) invoke(bound, unreadState, a, b, c, d, e, f, 0);
   }
 
   private static long invoke(

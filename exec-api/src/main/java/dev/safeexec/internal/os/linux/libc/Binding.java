@@ -1,4 +1,4 @@
-package dev.safeexec.internal.os.linux;
+package dev.safeexec.internal.os.linux.libc;
 
 /** Picks the binding. The jar holds another version of this class for JDK 22 and later. */
 final class Binding {

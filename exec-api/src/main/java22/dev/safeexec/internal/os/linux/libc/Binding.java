@@ -1,4 +1,4 @@
-package dev.safeexec.internal.os.linux;
+package dev.safeexec.internal.os.linux.libc;
 
 /** Picks the binding on JDK 22 and later, where JNA is never loaded. */
 final class Binding {

@@ -1,4 +1,4 @@
-package dev.safeexec.internal.os.linux;
+package dev.safeexec.internal.os.linux.libc;
 
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
@@ -6,10 +6,9 @@ import com.sun.jna.Pointer;
 import dev.safeexec.internal.base.ContextLoader;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
-import java.util.function.Function;
 
 /**
  * The C library through JNA. System calls use JNA's direct mapping once the binding is known to be
@@ -29,7 +28,11 @@ final class JnaLibc implements Libc {
     ClassLoader context = ContextLoader.hide();
     try (NativeLibrary process = open()) {
       for (Function function : Function.values()) {
-        functions.put(function, process.getFunction(function.name()));
+        try {
+          functions.put(function, process.getFunction(function.name()));
+        } catch (UnsatisfiedLinkError absent) {
+          // Only a call to it fails.
+        }
       }
       syscall = process.getFunction("syscall");
       environ = process.getGlobalVariableAddress("environ");
@@ -72,11 +75,18 @@ final class JnaLibc implements Libc {
   }
 
   @Override
+  public boolean has(Function function) {
+    return functions.containsKey(function);
+  }
+
+  @Override
   public int call(Function function, long a, long b, long c, long d, long e, long f) {
-    // Each argument costs as much as a system call, and only posix_spawn has more than three.
-    Object[] arguments =
-        function == Function.posix_spawn ? new Object[] {a, b, c, d, e, f} : new Object[] {a, b, c};
-    return Objects.requireNonNull(functions.get(function)).invokeInt(arguments);
+    com.sun.jna.Function bound = functions.get(function);
+    if (bound == null) {
+      throw new UnsatisfiedLinkError("the C library has no " + function);
+    }
+    // Each argument costs as much as a system call.
+    return bound.invokeInt(Arrays.copyOf(new Object[] {a, b, c, d, e, f}, function.arity));
   }
 
   @Override

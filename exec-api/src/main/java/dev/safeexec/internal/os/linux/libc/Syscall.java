@@ -1,4 +1,4 @@
-package dev.safeexec.internal.os.linux;
+package dev.safeexec.internal.os.linux.libc;
 
 /** System calls by name. Each returns its result or the negated errno; none is retried. */
 public enum Syscall {
@@ -34,7 +34,8 @@ public enum Syscall {
   GETSOCKNAME(51, 204),
   SHUTDOWN(48, 210);
 
-  static final boolean X86_64 = "amd64".equals(System.getProperty("os.arch"));
+  /** Whether this is x86-64. The only other choice is AArch64. */
+  public static final boolean X86_64 = "amd64".equals(System.getProperty("os.arch"));
 
   private final int x8664;
   private final int aarch64;
@@ -66,6 +67,11 @@ public enum Syscall {
 
   /** Makes the call with six arguments; pass 0 for those that it lacks. */
   public long call(long a, long b, long c, long d, long e, long f) {
-    return Libc.get().syscall(X86_64 ? x8664 : aarch64, a, b, c, d, e, f);
+    return raw(X86_64 ? x8664 : aarch64, a, b, c, d, e, f);
+  }
+
+  /** Makes a call by its number on this architecture. */
+  public static long raw(long number, long a, long b, long c, long d, long e, long f) {
+    return Libc.get().syscall(number, a, b, c, d, e, f);
   }
 }

@@ -1,4 +1,4 @@
-package dev.safeexec.internal.os.linux;
+package dev.safeexec.internal.os.linux.libc;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;

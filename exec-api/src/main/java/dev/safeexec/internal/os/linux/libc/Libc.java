@@ -1,4 +1,4 @@
-package dev.safeexec.internal.os.linux;
+package dev.safeexec.internal.os.linux.libc;
 
 import java.nio.ByteBuffer;
 
@@ -6,17 +6,26 @@ import java.nio.ByteBuffer;
 public interface Libc {
   /** The functions that are not plain system calls. Each name is the C name. */
   enum Function {
-    posix_spawn,
-    posix_spawn_file_actions_init,
-    posix_spawn_file_actions_destroy,
-    posix_spawn_file_actions_adddup2,
-    posix_spawn_file_actions_addchdir_np,
-    posix_spawn_file_actions_addclosefrom_np,
-    posix_spawnattr_init,
-    posix_spawnattr_setflags,
-    posix_spawnattr_setsigdefault,
-    posix_spawnattr_setsigmask,
-    strlen
+    posix_spawn(6),
+    posix_spawn_file_actions_init(1),
+    posix_spawn_file_actions_destroy(1),
+    posix_spawn_file_actions_adddup2(3),
+    posix_spawn_file_actions_addopen(5),
+    posix_spawn_file_actions_addclose(2),
+    posix_spawn_file_actions_addchdir_np(2),
+    posix_spawn_file_actions_addfchdir_np(2),
+    posix_spawn_file_actions_addclosefrom_np(2),
+    posix_spawnattr_init(1),
+    posix_spawnattr_setflags(2),
+    posix_spawnattr_setsigdefault(2),
+    posix_spawnattr_setsigmask(2),
+    strlen(1);
+
+    final int arity;
+
+    Function(int arity) {
+      this.arity = arity;
+    }
   }
 
   /**
@@ -37,7 +46,14 @@ public interface Libc {
   /** Makes a system call, and returns its result or the negated errno. */
   long syscall(long number, long a, long b, long c, long d, long e, long f);
 
-  /** Calls a function that returns {@code int}. Pass 0 for the arguments that it lacks. */
+  /** Tells whether this C library has the function. Older ones lack those that end in _np. */
+  boolean has(Function function);
+
+  /**
+   * Calls a function that returns {@code int}. Pass 0 for the arguments that it lacks.
+   *
+   * @throws UnsatisfiedLinkError if this C library lacks it
+   */
   int call(Function function, long a, long b, long c, long d, long e, long f);
 
   /** Returns the current value of {@code environ}. */

@@ -1,4 +1,4 @@
-package dev.safeexec.internal.os.linux;
+package dev.safeexec.internal.os.linux.libc;
 
 import dev.safeexec.internal.os.ReadEnd;
 import java.nio.ByteBuffer;
@@ -7,8 +7,10 @@ import java.util.ArrayDeque;
 import java.util.List;
 
 /** Native memory borrowed for the length of a call. What the pools do not keep is collected. */
-final class Scratch implements AutoCloseable {
-  static final int SMALL = 8 * 1024;
+public final class Scratch implements AutoCloseable {
+  /** The size of the smaller pooled buffers. */
+  public static final int SMALL = 8 * 1024;
+
   private static final int POOLED = 16;
 
   // Each is guarded by itself.
@@ -16,9 +18,9 @@ final class Scratch implements AutoCloseable {
   private static final ArrayDeque<Scratch> LARGE_POOL = new ArrayDeque<>();
 
   /** Its position is the first byte not yet reserved. */
-  final ByteBuffer bytes;
+  public final ByteBuffer bytes;
 
-  final long address;
+  public final long address;
 
   private Scratch(int size) {
     bytes = ByteBuffer.allocateDirect(size).order(ByteOrder.nativeOrder());
@@ -26,7 +28,7 @@ final class Scratch implements AutoCloseable {
   }
 
   /** Returns at least that many bytes, with any content. */
-  static Scratch take(int size) {
+  public static Scratch take(int size) {
     if (size > ReadEnd.CHUNK) {
       return new Scratch(size);
     }
@@ -39,7 +41,7 @@ final class Scratch implements AutoCloseable {
   }
 
   /** Returns the room that {@link #strings} needs. */
-  static long sizeOf(List<byte[]> strings) {
+  public static long sizeOf(List<byte[]> strings) {
     long size = 2L * Long.BYTES;
     for (byte[] string : strings) {
       size += Long.BYTES + string.length + 1L;
@@ -48,21 +50,21 @@ final class Scratch implements AutoCloseable {
   }
 
   /** Reserves aligned bytes and returns their address. */
-  long reserve(int size) {
+  public long reserve(int size) {
     int start = (bytes.position() + Long.BYTES - 1) & -Long.BYTES;
     bytes.position(start + size);
     return address + start;
   }
 
   /** Copies in a C string and returns its address. */
-  long string(byte[] text) {
+  public long string(byte[] text) {
     long start = address + bytes.position();
     bytes.put(text).put((byte) 0);
     return start;
   }
 
   /** Copies in a null-terminated array of C strings and returns its address. */
-  long strings(List<byte[]> strings) {
+  public long strings(List<byte[]> strings) {
     long array = reserve((strings.size() + 1) * Long.BYTES);
     int slot = (int) (array - address);
     for (byte[] string : strings) {

@@ -1,0 +1,5 @@
+/** The C library and Linux's system calls, through JNA or {@code java.lang.foreign}. */
+@NullMarked
+package dev.safeexec.internal.os.linux.libc;
+
+import org.jspecify.annotations.NullMarked;
