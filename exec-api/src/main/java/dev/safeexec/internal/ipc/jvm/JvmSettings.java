@@ -28,6 +28,22 @@ public record JvmSettings(
         javaHome, options, args, classPath, addedClassPath, all, limits, startTimeout);
   }
 
+  /** Adjusts the command after the caller's adjustments, so that it sees and overrides those. */
+  public JvmSettings withOverride(UnaryOperator<Command> override) {
+    List<UnaryOperator<Command>> all = new ArrayList<>(adjustments);
+    all.add(override);
+    return new JvmSettings(
+        javaHome, options, args, classPath, addedClassPath, all, limits, startTimeout);
+  }
+
+  /** Adds JVM options ahead of the caller's, so that those prevail. */
+  public JvmSettings withDefaultOptions(List<String> defaults) {
+    List<String> all = new ArrayList<>(defaults);
+    all.addAll(options);
+    return new JvmSettings(
+        javaHome, all, args, classPath, addedClassPath, adjustments, limits, startTimeout);
+  }
+
   /** Replaces the limits of the link. */
   public JvmSettings withLimits(QueueLimits other) {
     return new JvmSettings(

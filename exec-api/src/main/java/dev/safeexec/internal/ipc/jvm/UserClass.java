@@ -80,6 +80,12 @@ public final class UserClass {
     return (WireFormat<T>) wires.get(1);
   }
 
+  /** The encoding of its role's type argument at this index, from 0. */
+  @SuppressWarnings("unchecked")
+  public <T extends @Nullable Object> WireFormat<T> format(int index) {
+    return (WireFormat<T>) wires.get(index);
+  }
+
   /** Creates an instance, and throws what its constructor throws. */
   public Object create() throws Throwable {
     try {
