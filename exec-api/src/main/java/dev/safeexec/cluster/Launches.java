@@ -8,7 +8,6 @@ import dev.safeexec.internal.ipc.jvm.JvmSpec;
 import dev.safeexec.internal.net.InheritedListener;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
 
 /** How the JVMs of a cluster are launched. */
 final class Launches {
@@ -28,10 +27,6 @@ final class Launches {
 
   JvmSpec plan(int number) {
     JvmSettings user = blueprint.jvm();
-    List<UnaryOperator<Command>> adjustments = new ArrayList<>();
-    adjustments.add(command -> numbered(command, number).keepDuringShutdown());
-    adjustments.addAll(user.adjustments());
-    adjustments.add(gate::handTo);
     WorkerTerms terms =
         new WorkerTerms(
             number,
@@ -43,15 +38,9 @@ final class Launches {
         "Worker " + number + " of",
         WorkerEntry.class,
         List.of(blueprint.program()),
-        new JvmSettings(
-            user.javaHome(),
-            options(),
-            user.args(),
-            user.classPath(),
-            user.addedClassPath(),
-            adjustments,
-            user.limits(),
-            user.startTimeout()),
+        user.withDefaultOptions(options())
+            .withDefaults(command -> numbered(command, number).keepDuringShutdown())
+            .withLastAdjustment(gate::handTo),
         terms.toArgs());
   }
 
@@ -65,7 +54,7 @@ final class Launches {
     if (gate.isInherited()) {
       options.add(InheritedListener.jvmOption());
     }
-    options.addAll(blueprint.jvm().options());
+
     return options;
   }
 

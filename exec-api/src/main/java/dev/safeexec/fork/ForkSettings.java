@@ -160,7 +160,9 @@ public abstract class ForkSettings<B extends ForkSettings<B>> {
         List.copyOf(addedClassPath),
         List.copyOf(adjustments),
         limits,
-        startTimeout);
+        startTimeout,
+        null,
+        null);
   }
 
   /** For this library's builders: returns the value, or refuses one outside the range. */
