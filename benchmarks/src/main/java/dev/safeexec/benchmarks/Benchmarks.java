@@ -15,6 +15,7 @@ import dev.safeexec.benchmarks.timing.CrowdTable;
 import dev.safeexec.benchmarks.timing.GrowthTable;
 import dev.safeexec.benchmarks.timing.JmhTable;
 import dev.safeexec.benchmarks.timing.SpeedTable;
+import dev.safeexec.benchmarks.timing.StopsTable;
 import dev.safeexec.benchmarks.timing.VirtualTable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -51,6 +52,7 @@ public final class Benchmarks {
               CrowdTable::print),
           table(
               "virtual", "virtual beside platform threads (JDK 21 or later)", VirtualTable::print),
+          table("stops", "100 and 1,000 children stopped at once", StopsTable::print),
           table("jmh", "the same works under JMH", JmhTable::print),
           table("faults", "twenty faults, on each library", FaultTable::print),
           new Table("fork", "forks and pools beside Node and Piscina", ForkTables::main),

@@ -52,6 +52,7 @@ class PipelineTest {
     assertThat(result.stages()).hasSize(4);
   }
 
+  @LinuxEngineOnly
   @Test
   void neighboursShareOnePipeSoNoByteCrossesTheJvm() {
     List<String> ends =

@@ -1,8 +1,10 @@
 package dev.safeexec.internal.os.portable;
 
-import dev.safeexec.internal.base.Alarm;
-import dev.safeexec.internal.base.Threads;
+import static dev.safeexec.internal.base.Times.MILLISECOND;
+
+import dev.safeexec.internal.base.Shortages;
 import dev.safeexec.internal.os.Exit;
+import dev.safeexec.internal.os.LaunchException;
 import dev.safeexec.internal.os.OsProcess;
 import dev.safeexec.internal.os.ProcessSpec;
 import dev.safeexec.internal.os.ProcessTree;
@@ -10,112 +12,128 @@ import dev.safeexec.internal.os.ReadEnd;
 import dev.safeexec.internal.os.Redirect;
 import dev.safeexec.internal.os.WriteEnd;
 import dev.safeexec.internal.os.unix.Descendants;
-import java.io.InputStream;
-import java.util.List;
+import dev.safeexec.internal.os.unix.ExitedChild;
+import dev.safeexec.internal.os.unix.RunMark;
+import dev.safeexec.internal.os.unix.SpareDescriptors;
+import java.io.IOException;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link Process}. The last pump to finish waits for the exit, and a slow timer covers the case
- * in which none does. {@code Process.onExit} would depend on the common pool, which callers can
- * starve.
+ * A {@link Process}. The thread that started it reports its exit. While a descendant holds that
+ * thread in a read, a slow timer does. {@code Process.onExit} would depend on the common pool,
+ * which callers can starve.
  */
-final class PortableProcess implements OsProcess {
+final class PortableProcess extends Readiness implements OsProcess {
+  private static final long FIRST_CHECK = 20 * MILLISECOND;
+  private static final long SLOWEST_CHECK = 250 * MILLISECOND;
 
-  private static final long FIRST_CHECK = TimeUnit.MILLISECONDS.toNanos(20);
-  private static final long SLOWEST_CHECK = TimeUnit.MILLISECONDS.toNanos(250);
+  /** How many of the slowest checks the JDK gets to report an exit that has happened. */
+  private static final int CHECKS_UNTIL_LOST = 12;
 
-  private final Process process;
-  private final @Nullable Feeder stdin;
-  private final @Nullable Pump stdout;
-  private final @Nullable Pump stderr;
-  private final AtomicInteger pumping = new AtomicInteger();
+  private final long startedAtMillis = System.currentTimeMillis();
 
-  // Guarded by this.
-  private @Nullable Runnable ready;
-  private @Nullable Alarm check;
+  // Set before the engine hands it out.
+  private volatile @Nullable Process process;
+  private @Nullable String mark;
+  private @Nullable InputFeeder stdin;
+  private @Nullable OutputPump stdout;
+  private @Nullable OutputPump stderr;
+  private @Nullable StageCopier toNextStage;
 
-  PortableProcess(Process process, ProcessSpec spec) {
-    this.process = process;
-    List<Redirect> streams = spec.streams();
-    stdin = streams.get(0) == Redirect.Simple.PIPE ? new Feeder(process.getOutputStream()) : null;
-    stdout = pump(streams.get(1), process.getInputStream());
-    stderr = pump(streams.get(2), process.getErrorStream());
-  }
+  private boolean holdsSpares;
+  private volatile boolean statusLost;
 
-  private @Nullable Pump pump(Redirect redirect, InputStream in) {
-    if (redirect != Redirect.Simple.PIPE) {
-      return null;
+  // Confined to the timer thread.
+  private long checkInterval = FIRST_CHECK;
+  private int checksSinceReaped;
+
+  /**
+   * Acquires all that the child will need, short of threads. {@link #abort} undoes it.
+   *
+   * @param copiesToNextStage whether a {@link StageCopier} takes its stdout
+   */
+  void prepare(ProcessBuilder builder, ProcessSpec spec, boolean copiesToNextStage)
+      throws LaunchException {
+    stdin = spec.streams().get(0) == Redirect.Simple.PIPE ? new InputFeeder() : null;
+    stdout = spec.streams().get(1) == Redirect.Simple.PIPE ? new OutputPump() : null;
+    stderr = spec.streams().get(2) == Redirect.Simple.PIPE ? new OutputPump() : null;
+    toNextStage = copiesToNextStage ? new StageCopier() : null;
+    // A caller who lists the variables, or names this one, gets exactly those.
+    if (!ProcessBuilders.WINDOWS
+        && spec.keptVariables() == null
+        && !spec.variables().containsKey(RunMark.VARIABLE)) {
+      mark = RunMark.addTo(builder.environment());
     }
-    pumping.incrementAndGet();
-    return new Pump(in, this::pumpEnded);
-  }
-
-  /** Starts its threads. */
-  void begin() {
-    if (stdout != null) {
-      Threads.execute(stdout);
-    }
-    if (stderr != null) {
-      Threads.execute(stderr);
-    }
-    if (stdout == null && stderr == null) {
-      Threads.execute(this::awaitExit);
-    }
-  }
-
-  private void pumpEnded() {
-    if (pumping.decrementAndGet() == 0) {
-      awaitExit();
-    }
-  }
-
-  private void awaitExit() {
     try {
-      process.waitFor();
-      fire();
-    } catch (InterruptedException e) {
-      // The timer's checks go on.
-      Thread.currentThread().interrupt();
+      SpareDescriptors.hold();
+      holdsSpares = true;
+    } catch (IOException e) {
+      throw JdkLauncher.explain(e, spec.program());
     }
   }
 
-  private void fire() {
-    Runnable watcher;
-    synchronized (this) {
-      watcher = ready;
-      ready = null;
+  /** Starts the child, and has the previous stage's output copied to it if there is one. */
+  void launch(ProcessBuilder builder, @Nullable PortableProcess previous) throws LaunchException {
+    new ChildThreads(builder, toNextStage != null ? toNextStage : stdout, stderr, this).launch();
+    if (stdin != null) {
+      stdin.connect(process().getOutputStream());
     }
-    if (watcher != null) {
-      watcher.run();
+    if (previous != null && previous.toNextStage != null) {
+      previous.toNextStage.connect(process().getOutputStream());
     }
+  }
+
+  void started(Process child) {
+    process = child;
+  }
+
+  private Process process() {
+    return Objects.requireNonNull(process);
+  }
+
+  /** Blocks until the exit, and reports it. */
+  void awaitExit() {
+    while (!isReady()) {
+      try {
+        process().waitFor(CHECKS_UNTIL_LOST * SLOWEST_CHECK, TimeUnit.NANOSECONDS);
+      } catch (InterruptedException e) {
+        // The child may depend on this thread staying.
+      } catch (OutOfMemoryError shortage) {
+        Shortages.pause();
+      }
+    }
+    announce();
   }
 
   @Override
-  public synchronized void watch(Runnable ready) {
-    this.ready = ready;
-    checkAfter(process.isAlive() ? FIRST_CHECK : 0);
+  boolean isReady() {
+    return statusLost || !process().isAlive();
   }
 
-  private synchronized void checkAfter(long nanos) {
-    if (ready != null) {
-      check =
-          Threads.schedule(
-              () -> {
-                if (process.isAlive()) {
-                  checkAfter(Math.min(2 * nanos, SLOWEST_CHECK));
-                } else {
-                  fire();
-                }
-              },
-              nanos);
+  @Override
+  public void watch(Runnable ready) {
+    super.watch(ready);
+    alarm.ringWithin(FIRST_CHECK);
+  }
+
+  /** The timer's check. The JDK's reaper thread dies with the status if it runs out of memory. */
+  @Override
+  public void run() {
+    if (!isReady() && checkInterval == SLOWEST_CHECK && ExitedChild.isReaped(process())) {
+      statusLost = ++checksSinceReaped >= CHECKS_UNTIL_LOST;
+    }
+    super.run();
+    if (isWatched()) {
+      checkInterval = Math.min(2 * checkInterval, SLOWEST_CHECK);
+      alarm.ringWithin(checkInterval);
     }
   }
 
   @Override
   public long pid() {
-    return process.pid();
+    return process().pid();
   }
 
   @Override
@@ -135,50 +153,80 @@ final class PortableProcess implements OsProcess {
 
   @Override
   public @Nullable Exit exit() {
-    return process.isAlive() ? null : Exit.withCode(process.exitValue());
+    if (!process().isAlive()) {
+      return Exit.withCode(process().exitValue());
+    }
+    return statusLost ? Exit.LOST : null;
+  }
+
+  /** A detached pipeline has direct pipes, where there is no telling. */
+  @Override
+  public boolean readerHadLeft() {
+    return toNextStage == null || toNextStage.readerLeft();
   }
 
   /** Through the handle, because {@code Process.destroy} also closes the pipes. */
   @Override
-  public void signal(String name) {
-    switch (name) {
-      case "TERM" -> process.toHandle().destroy();
-      case "KILL" -> process.toHandle().destroyForcibly();
-      default ->
-          throw new UnsupportedOperationException(
-              "The portable engine can send only TERM and KILL.");
+  public void signal(String name) throws IOException {
+    if (!canSignal(name)) {
+      throw new UnsupportedOperationException("Windows has no signal but TERM and KILL.");
+    }
+    ProcessHandle handle = process().toHandle();
+    boolean sent =
+        (name.equals("TERM") && handle.destroy())
+            || (name.equals("KILL") && handle.destroyForcibly())
+            || isReady()
+            || new ShellKill().signal(name, pid());
+    if (!sent && !isReady() && !ExitedChild.isReaped(process())) {
+      throw new IOException(
+          "SIG" + name + " could not be sent: permission was denied, or /bin/sh could not start.");
     }
   }
 
   @Override
   public boolean canSignal(String name) {
-    return name.equals("TERM") || name.equals("KILL");
+    return !ProcessBuilders.WINDOWS || name.equals("TERM") || name.equals("KILL");
   }
 
   @Override
   public ProcessTree tree(boolean sparingDaemons) {
-    return new Descendants(List.of(process.toHandle()), new KillProgram());
+    return new Descendants(process(), mark, sparingDaemons, new ShellKill());
   }
 
   @Override
-  public synchronized void release() {
-    ready = null;
-    if (check != null) {
-      check.close();
+  public boolean onlyDaemonsHoldStdout() {
+    return ExitedChild.leftOnlyDaemons(mark, startedAtMillis);
+  }
+
+  @Override
+  public void release() {
+    stopWatching();
+    if (holdsSpares) {
+      holdsSpares = false;
+      SpareDescriptors.letGo();
     }
   }
 
-  /** Undoes a launch that cannot go on. */
+  /** Undoes a launch that cannot go on, however far it got. */
   void abort() {
-    ProcessTree tree = tree(false);
-    tree.scan(System.nanoTime());
-    tree.kill();
+    Process child = process;
+    if (child != null) {
+      ProcessTree tree = tree(false);
+      tree.scan(System.nanoTime());
+      tree.kill();
+    }
     if (stdout != null) {
       stdout.close();
     }
     if (stderr != null) {
       stderr.close();
     }
-    process.destroyForcibly();
+    if (toNextStage != null) {
+      toNextStage.abandon();
+    }
+    if (stdin != null) {
+      stdin.close();
+    }
+    release();
   }
 }

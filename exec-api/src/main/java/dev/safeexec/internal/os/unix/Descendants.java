@@ -1,5 +1,6 @@
 package dev.safeexec.internal.os.unix;
 
+import dev.safeexec.internal.base.Shortages;
 import dev.safeexec.internal.os.ProcessTree;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -8,26 +9,29 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Function;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A tree as parent links show it. A member that was seen once is followed even when orphaned.
+ * The tree of a child that has no session of its own, and so cannot be signalled as a group. {@link
+ * TreeMembers} finds its processes, and this class signals them one by one.
  *
  * <p>The tree is suspended while it is signalled. Otherwise a process started between the last look
  * and its parent's death would be an orphan that nobody has seen.
  */
 public final class Descendants implements ProcessTree {
-  /** The time for suspending a tree, which holds up the timer thread. */
+  /** The longest that suspending a tree may take. */
   private static final long PATIENCE = TimeUnit.MILLISECONDS.toNanos(500);
 
   private static final long PAUSE = TimeUnit.MICROSECONDS.toNanos(50);
 
+  private final TreeMembers members;
   private final Suspender suspender;
-  private final Function<ProcessHandle, Stream<ProcessHandle>> lister;
 
-  /** Parents come first, so that none lives to start its next command when its child dies. */
-  private Set<ProcessHandle> members;
+  /** Those to resume, children first. */
+  private final List<ProcessHandle> suspended = new ArrayList<>();
+
+  /** Made in advance, because resuming must work when memory has run out. */
+  private final Runnable resume = this::resume;
 
   /** Those that had SIGTERM blocked at the last attempt. */
   private List<ProcessHandle> blocking = List.of();
@@ -35,85 +39,67 @@ public final class Descendants implements ProcessTree {
   /** Those that then went to sleep. They are not forking, but take signals by {@code sigwait}. */
   private final Set<ProcessHandle> waiting = new HashSet<>();
 
+  /** How many more times {@link #terminate} may put off the signal. */
   private int deferrals = 10;
 
   private boolean killed;
 
   /** Takes the root, or nothing if it is already gone. */
   public Descendants(List<ProcessHandle> roots, Suspender suspender) {
-    this(
-        roots,
-        suspender,
-        ProcTasks.LISTS_CHILDREN ? ProcTasks::descendants : ProcessHandle::descendants);
+    this(new TreeMembers(ProcessView.Local.VIEW, false), suspender);
+    roots.forEach(members::addRoot);
   }
 
-  Descendants(
-      List<ProcessHandle> roots,
-      Suspender suspender,
-      Function<ProcessHandle, Stream<ProcessHandle>> lister) {
-    members = new LinkedHashSet<>(roots);
+  /** Takes a child that the JDK started, and the {@link RunMark} that it was given, if any. */
+  public Descendants(
+      Process child, @Nullable String mark, boolean sparingDaemons, Suspender suspender) {
+    this(new TreeMembers(ProcessView.Local.VIEW, sparingDaemons), suspender);
+    members.addRoot(child, mark);
+  }
+
+  Descendants(TreeMembers members, Suspender suspender) {
+    this.members = members;
     this.suspender = suspender;
-    this.lister = lister;
   }
 
   @Override
   public boolean absorb(ProcessTree other) {
-    if (other instanceof Descendants descendants) {
-      members.addAll(descendants.members);
-      return true;
-    }
-    return false;
+    return other instanceof Descendants descendants && members.absorb(descendants.members);
   }
 
   @Override
   public List<Long> scan(long notBefore) {
-    look();
-    return members.stream().map(ProcessHandle::pid).toList();
+    members.look(notBefore, false);
+    List<Long> pids = new ArrayList<>();
+    members.visible().forEach(member -> pids.add(member.pid()));
+    pids.addAll(members.hidden());
+    return pids;
   }
 
-  private void look() {
-    Set<ProcessHandle> found = new LinkedHashSet<>();
-    for (ProcessHandle member : members) {
-      if (!found.contains(member) && isRunning(member)) {
-        found.add(member);
-        found.addAll(descendants(member));
-      }
-    }
-    members = found;
-  }
-
-  private List<ProcessHandle> descendants(ProcessHandle parent) {
-    try {
-      return lister.apply(parent).filter(Descendants::isRunning).toList();
-    } catch (RuntimeException noDescriptorsLeft) {
-      // The known members must still be signalled, and the next scan looks again.
-      return List.of();
-    }
-  }
-
-  private static boolean isRunning(ProcessHandle process) {
-    if (!process.isAlive()) {
-      return false;
-    }
-    ProcStat stat = ProcStat.read(process.pid());
-    return stat == null || !stat.dead();
+  @Override
+  public @Nullable String blindSpot() {
+    return members.blindSpot();
   }
 
   /**
    * Shells and C libraries block signals around a fork. One that is caught there would still fork,
-   * and only then die, so it is given a moment to get past.
+   * and only then die, so it is given a moment to get past. So is a failure to look.
    */
   @Override
   public boolean terminate() {
     blocking.stream().filter(Descendants::isAsleep).forEach(waiting::add);
-    List<ProcessHandle> suspended = suspend();
-    blocking = suspended.stream().filter(Descendants::blocksTerm).toList();
-    boolean defer = !waiting.containsAll(blocking) && deferrals-- > 0;
-    if (!defer) {
-      members.forEach(ProcessHandle::destroy);
+    try {
+      suspend();
+      blocking = suspended.stream().filter(Descendants::blocksTerm).toList();
+      if ((members.lookFailed() || !waiting.containsAll(blocking)) && deferrals-- > 0) {
+        return false;
+      }
+      members.visible().forEach(ProcessHandle::destroy);
+      members.hidden().forEach(pid -> suspender.signal("TERM", pid));
+      return true;
+    } finally {
+      Shortages.outlast(resume);
     }
-    resume(suspended);
-    return !defer;
   }
 
   private static boolean isAsleep(ProcessHandle process) {
@@ -128,51 +114,68 @@ public final class Descendants implements ProcessTree {
 
   @Override
   public void kill() {
-    List<ProcessHandle> suspended = killed ? List.of() : suspend();
-    killed = true;
-    members.forEach(ProcessHandle::destroyForcibly);
-    resume(suspended);
+    try {
+      if (!killed) {
+        suspend();
+      }
+      killed = !members.lookFailed();
+      members.visible().forEach(ProcessHandle::destroyForcibly);
+      members.hidden().forEach(pid -> suspender.signal("KILL", pid));
+    } finally {
+      Shortages.outlast(resume);
+    }
   }
 
   /**
    * Parents are suspended before their children, and resumed after them. One that saw its child
    * suspended might suspend itself, or its whole group, as {@code su} and {@code sudo} do.
-   *
-   * @return those to resume, in that order
    */
-  private List<ProcessHandle> suspend() {
-    long deadline = System.nanoTime() + PATIENCE;
-    List<ProcessHandle> suspended = new ArrayList<>();
-    List<ProcessHandle> generation = eldestExcept(suspended);
-    while (!generation.isEmpty()) {
-      suspended.addAll(0, generation);
-      boolean still = suspender.suspend(generation) && awaitStill(generation, deadline);
-      look();
-      generation = still ? eldestExcept(suspended) : List.of();
+  private void suspend() {
+    if (members.lookFailed()) {
+      // Unlike a handle, a bare pid may by now be a stranger's.
+      members.look(System.nanoTime(), true);
     }
-    return suspended;
+    long deadline = System.nanoTime() + PATIENCE;
+    boolean able = !members.isEmpty();
+    while (able && !members.lookFailed()) {
+      List<ProcessHandle> generation = eldestAwake();
+      if (generation.isEmpty()) {
+        // All that links lead to is still, so no more orphans can come of it.
+        members.look(System.nanoTime(), true);
+        able = !eldestAwake().isEmpty();
+      } else {
+        suspended.addAll(0, generation);
+        boolean sent = suspender.suspend(generation);
+        if (sent) {
+          awaitStill(generation, deadline);
+        }
+        boolean inTime = System.nanoTime() - deadline < 0;
+        members.look(System.nanoTime(), !sent || !inTime);
+        // One that has just ended is no reason to leave the others awake.
+        able = inTime && (sent || !members.visible().containsAll(generation));
+      }
+    }
   }
 
-  private void resume(List<ProcessHandle> suspended) {
+  private List<ProcessHandle> eldestAwake() {
+    Set<ProcessHandle> awake = new LinkedHashSet<>(members.visible());
+    suspended.forEach(awake::remove);
+    return members.eldest(awake);
+  }
+
+  private void resume() {
     if (!suspended.isEmpty()) {
       suspender.resume(suspended);
+      suspended.clear();
     }
-  }
-
-  /** Of the other members, returns those whose parent is not among them. */
-  private List<ProcessHandle> eldestExcept(List<ProcessHandle> suspended) {
-    Set<ProcessHandle> others = new LinkedHashSet<>(members);
-    suspended.forEach(others::remove);
-    return others.stream().filter(one -> one.parent().filter(others::contains).isEmpty()).toList();
   }
 
   /** A fork that is under way when the signal comes is finished first. */
-  private static boolean awaitStill(List<ProcessHandle> processes, long deadline) {
+  private static void awaitStill(List<ProcessHandle> processes, long deadline) {
     for (ProcessHandle process : processes) {
       while (ProcTasks.isActive(process) && System.nanoTime() - deadline < 0) {
         LockSupport.parkNanos(PAUSE);
       }
     }
-    return System.nanoTime() - deadline < 0;
   }
 }

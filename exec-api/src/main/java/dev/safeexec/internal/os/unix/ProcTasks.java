@@ -9,7 +9,6 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringTokenizer;
-import java.util.stream.Stream;
 
 /** What Linux's {@code /proc/PID/task} says of a process's threads. */
 final class ProcTasks {
@@ -18,45 +17,46 @@ final class ProcTasks {
 
   private ProcTasks() {}
 
-  /**
-   * Returns the descendants, parents first. The JDK's own method reads every process on the
-   * machine, and starts over for as long as their number grows.
-   */
-  static Stream<ProcessHandle> descendants(ProcessHandle root) {
-    List<ProcessHandle> found = new ArrayList<>(List.of(root));
-    for (int i = 0; i < found.size(); i++) {
-      long pid = found.get(i).pid();
-      for (String thread : threads(pid)) {
-        StringTokenizer children = new StringTokenizer(children(pid, thread));
-        while (children.hasMoreTokens()) {
-          ProcessHandle.of(Long.parseLong(children.nextToken())).ifPresent(found::add);
+  /** Returns the pids of its children, zombies included, or none if it is gone. */
+  static List<Long> children(long pid) throws IOException {
+    List<Long> children = new ArrayList<>();
+    for (String thread : threads(pid)) {
+      File list = new File("/proc/" + pid + "/task/" + thread + "/children");
+      try (InputStream in = new FileInputStream(list)) {
+        StringTokenizer pids = new StringTokenizer(new String(in.readAllBytes(), ISO_8859_1));
+        while (pids.hasMoreTokens()) {
+          children.add(Long.valueOf(pids.nextToken()));
+        }
+      } catch (IOException e) {
+        if (list.canRead()) {
+          throw e;
         }
       }
     }
-    return found.stream().skip(1);
+    return children;
   }
 
-  /** Tells whether a SIGSTOP has yet to take hold. False on a system without these files. */
+  /** Tells whether a SIGSTOP has yet to take hold. False if that cannot be seen. */
   static boolean isActive(ProcessHandle process) {
-    for (String thread : threads(process.pid())) {
-      ProcStat stat = ProcStat.read(Long.parseLong(thread));
-      if (stat != null && (stat.state() == 'R' || stat.state() == 'S')) {
-        return true;
+    try {
+      for (String thread : threads(process.pid())) {
+        ProcStat stat = ProcStat.read(Long.parseLong(thread));
+        if (stat != null && (stat.state() == 'R' || stat.state() == 'S')) {
+          return true;
+        }
       }
+      return false;
+    } catch (IOException unreadable) {
+      return false;
     }
-    return false;
   }
 
-  private static String[] threads(long pid) {
-    String[] names = new File("/proc/" + pid + "/task").list();
+  private static String[] threads(long pid) throws IOException {
+    File directory = new File("/proc/" + pid + "/task");
+    String[] names = directory.list();
+    if (names == null && directory.canRead()) {
+      throw new IOException(directory + " could not be listed");
+    }
     return names == null ? new String[0] : names;
-  }
-
-  private static String children(long pid, String thread) {
-    try (InputStream in = new FileInputStream("/proc/" + pid + "/task/" + thread + "/children")) {
-      return new String(in.readAllBytes(), ISO_8859_1);
-    } catch (IOException gone) {
-      return "";
-    }
   }
 }

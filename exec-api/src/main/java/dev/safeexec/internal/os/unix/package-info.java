@@ -1,4 +1,4 @@
-/** What the engines share on Unix: finding programs, error numbers, and trees by parent links. */
+/** What the engines share on Unix: finding programs, error numbers, and trees without a session. */
 @NullMarked
 package dev.safeexec.internal.os.unix;
 

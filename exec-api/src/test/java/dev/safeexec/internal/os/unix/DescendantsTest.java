@@ -78,7 +78,9 @@ class DescendantsTest {
       throws IOException {
     recorder.able = false;
     ProcessHandle root = start(THREE_DEEP, sleepers);
-    var tree = new Descendants(List.of(root), recorder, ProcessHandle::descendants);
+    var members = new TreeMembers(new HandleView(), false);
+    members.addRoot(root);
+    var tree = new Descendants(members, recorder);
     assertThat(tree.scan(System.nanoTime())).hasSize(3).startsWith(root.pid());
     tree.kill();
     assertThat(recorder.suspended).containsExactly(List.of(root));

@@ -18,7 +18,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a {@link ProcessBuilder} that delivers a spec exactly, or refuses. */
-final class Builders {
+final class ProcessBuilders {
   static final boolean WINDOWS = File.separatorChar == '\\';
 
   static final File NULL_DEVICE = new File(WINDOWS ? "NUL" : "/dev/null");
@@ -29,7 +29,7 @@ final class Builders {
           ? Charset.defaultCharset()
           : Charset.forName(System.getProperty("sun.jnu.encoding", "US-ASCII"));
 
-  private Builders() {}
+  private ProcessBuilders() {}
 
   static ProcessBuilder of(ProcessSpec spec) throws LaunchException {
     List<String> argv = new ArrayList<>(spec.argv().size());
