@@ -1,5 +1,8 @@
 package dev.safeexec.command;
 
+import dev.safeexec.internal.os.TerminalSize;
+import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.run.settings.Variable;
 import dev.safeexec.internal.base.MessageText;
 import dev.safeexec.internal.os.OsString;
 import dev.safeexec.validate.ArgumentRejectedException;
@@ -46,15 +49,15 @@ final class Checks {
     return words;
   }
 
-  static Map<String, @Nullable OsString> variables(Map<String, String> variables) {
-    Map<String, @Nullable OsString> words = new LinkedHashMap<>();
+  static List<Variable> variables(Map<String, String> variables) {
+    List<Variable> words = new ArrayList<>();
     for (Map.Entry<String, String> variable : variables.entrySet()) {
       String name = name(variable.getKey());
       String flaw = flaw(variable.getValue());
       if (flaw != null) {
         throw new ArgumentRejectedException("The value of " + MessageText.escape(name) + flaw);
       }
-      words.put(name, OsString.of(variable.getValue()));
+      words.add(new Variable(name, OsString.of(variable.getValue())));
     }
     return words;
   }
@@ -96,6 +99,20 @@ final class Checks {
     return path;
   }
 
+  static long size(long bytes, String name) {
+    if (bytes < 0) {
+      throw new IllegalArgumentException(name + " must not be negative, but is " + bytes + ".");
+    }
+    return bytes;
+  }
+
+  static TerminalSize terminalSize(int columns, int rows) {
+    if (Math.min(columns, rows) < 1 || Math.max(columns, rows) > Short.MAX_VALUE) {
+      throw new IllegalArgumentException("A terminal has 1 to 32767 columns and rows, not " + columns + " and " + rows + ".");
+    }
+    return new TerminalSize(columns, rows);
+  }
+
   static long positive(Duration duration, String name) {
     if (duration.isZero()) {
       throw new IllegalArgumentException(name + " must be positive, but is zero.");
@@ -108,6 +125,6 @@ final class Checks {
     if (duration.isNegative()) {
       throw new IllegalArgumentException(name + " must not be negative, but is " + duration + ".");
     }
-    return TimeUnit.NANOSECONDS.convert(duration);
+    return Times.nanos(duration);
   }
 }

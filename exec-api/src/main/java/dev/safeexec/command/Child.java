@@ -1,21 +1,29 @@
 package dev.safeexec.command;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.safeexec.internal.run.Controls;
-import dev.safeexec.internal.run.Failure;
-import dev.safeexec.internal.run.LiveStream;
-import dev.safeexec.internal.run.Outcome;
-import dev.safeexec.internal.run.RunFailure;
 import dev.safeexec.validate.ArgumentRejectedException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.Closeable;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import dev.safeexec.internal.run.outcome.Failure;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.io.IOException;
+import dev.safeexec.internal.run.settings.Input;
+import dev.safeexec.internal.run.LiveStream;
+import dev.safeexec.internal.base.MessageText;
+import static dev.safeexec.internal.base.Times.NEVER;
 import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import dev.safeexec.internal.run.outcome.Outcome;
+import java.io.OutputStream;
+import dev.safeexec.internal.run.Run;
+import dev.safeexec.internal.run.outcome.RunFailure;
+import dev.safeexec.internal.run.settings.Setting;
+import dev.safeexec.internal.run.settings.StageSettings;
+import dev.safeexec.internal.base.Times;
+import java.io.UncheckedIOException;
 
 /**
  * A running program. It is thread-safe.
@@ -30,61 +38,116 @@ import org.jspecify.annotations.Nullable;
  * second, that wait throws {@link OutputLimitException} rather than hang, and the child runs on.
  */
 public final class Child implements Closeable {
-  private final Execution execution;
-  private final Controls controls;
+  final Execution execution;
+  private final Run run;
+  private final StageSettings first;
+  private final @Nullable ChildInput stdin;
   private final @Nullable Output stdout;
   private final @Nullable Output stderr;
-  private final OutputStream stdin = new Stdin();
 
   private volatile boolean abandoned;
-  private volatile boolean closed;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  @GuardedBy("this")
+  private @Nullable Process process;
 
   Child(Execution execution) {
     this.execution = execution;
-    controls = new Controls(execution.run);
-    stdout = output(controls.stdout(), execution);
-    stderr = output(controls.stderr(), execution);
+    run = execution.run;
+    first = run.settings(0);
+    Input input = first.find(Setting.STDIN);
+    boolean writable = input == Input.Simple.PIPE || (input == null && hasTerminal());
+    stdin = writable ? new ChildInput(execution, first.get(Setting.CHARSET)) : null;
+    stdout = output(run.streams().live(true), execution);
+    stderr = output(run.streams().live(false), execution);
   }
 
   private static @Nullable Output output(@Nullable LiveStream stream, Execution execution) {
     return stream == null ? null : new Output(stream, execution);
   }
 
+  private boolean hasTerminal() {
+    return first.find(Setting.TERMINAL) != null;
+  }
+
   /**
    * Returns stdin, which is unbuffered. Writes block while the pipe is full. Once the child has
    * failed they throw its failure; if it has merely stopped reading they are dropped, so an endless
-   * producer should check {@link #isAlive}.
+   * producer should check {@link #isAlive}. On a terminal it is the keyboard, and closing it types
+   * the end of input.
    *
-   * @throws IllegalStateException unless the command has {@link Source#pipe}
+   * @throws IllegalStateException unless the command has {@link Source#pipe} or a terminal
    */
   public OutputStream stdin() {
-    if (!controls.hasStdin()) {
-      throw new IllegalStateException(
-          "stdin is not a pipe. Add stdin(Source.pipe()) to the command.");
+    return input();
+  }
+
+  private ChildInput input() {
+    if (stdin == null) {
+      throw new IllegalStateException("stdin is not a pipe. Add stdin(Source.pipe()) to the command.");
     }
     return stdin;
   }
 
   /**
-   * Writes the text and an LF to {@link #stdin}, in the command's charset.
+   * Writes the text and an LF to {@link #stdin}, in the command's charset. On a terminal it types
+   * the text and the Enter key.
    *
    * @throws ArgumentRejectedException if the text has a line end of its own, which the child would
-   *     read as a further request, or a character that the charset lacks
-   * @throws IllegalStateException if stdin is not a pipe, or was closed
+   *     read as a further request; on a terminal, any control character but a tab; or a character
+   *     that the charset lacks
+   * @throws IllegalStateException if stdin is not a pipe or was closed, or a terminal would cut the
+   *     line
    */
   public void sendLine(String line) {
     if (line.indexOf('\n') >= 0 || line.indexOf('\r') >= 0) {
       throw new ArgumentRejectedException(
           "The line has a line end inside it. Send each line by itself, or write to stdin().");
     }
-    try {
-      ByteBuffer bytes = controls.encode(line + "\n");
-      stdin().write(bytes.array(), bytes.arrayOffset(), bytes.limit());
-    } catch (CharacterCodingException e) {
+    if (hasTerminal() && line.chars().anyMatch(c -> (c < ' ' && c != '\t') || c == 0x7f)) {
       throw new ArgumentRejectedException(
-          "The line has an unpaired surrogate or a character that the command's charset lacks.");
+          "The line has a control character, on which the terminal would act. Use sendControl, or write to stdin().");
+    }
+    input().send(line + (hasTerminal() ? "\r" : "\n"));
+  }
+
+  /** As {@link #sendLine}, and masks the line wherever an exception would quote it. */
+  public void sendSecret(String secret) {
+    execution.addSecret(secret);
+    sendLine(secret);
+  }
+
+  /**
+   * Types Ctrl and a key on the child's terminal: {@code 'C'} interrupts and {@code 'D'} ends a read.
+   *
+   * @throws IllegalStateException unless the command has {@link Command#terminal()}
+   */
+  public void sendControl(char key) {
+    char upper = Character.toUpperCase(key);
+    if (upper < '@' || upper > '_') {
+      throw new IllegalArgumentException("Ctrl goes with a letter or one of @ [ \\ ] ^ _.");
+    }
+    requireTerminal();
+    input().send(String.valueOf((char) (upper - '@')));
+  }
+
+  /**
+   * Changes the size of the child's terminal. It does nothing once the child has exited.
+   *
+   * @throws IllegalStateException unless the command has {@link Command#terminal()}
+   */
+  public void resize(int columns, int rows) {
+    requireTerminal();
+    try {
+      run.resize(Checks.terminalSize(columns, rows));
     } catch (IOException e) {
-      throw new IllegalStateException(e.getMessage(), e);
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void requireTerminal() {
+    if (!hasTerminal()) {
+      throw new IllegalStateException("The child has no terminal. Add terminal() to the command.");
     }
   }
 
@@ -110,7 +173,7 @@ public final class Child implements Closeable {
     if (output == null) {
       throw new IllegalStateException(
           name
-              + " is not live, because the command sends it elsewhere: to a Sink, or by mergeStderr(), interactive() or detached().");
+              + " is not live, because the command sends it elsewhere: to a Sink, or by mergeStderr(), terminal(), interactive() or detached().");
     }
     output.claim();
     return output;
@@ -118,12 +181,12 @@ public final class Child implements Closeable {
 
   /** Returns the process id; for a pipeline, the last stage's. */
   public long pid() {
-    return execution.run.pid();
+    return run.pid(run.stageCount() - 1);
   }
 
   /** Tells whether the child, or any stage of a pipeline, is still running. */
   public boolean isAlive() {
-    return controls.isAlive();
+    return run.isAlive();
   }
 
   /**
@@ -133,28 +196,41 @@ public final class Child implements Closeable {
    */
   @CanIgnoreReturnValue
   public Result waitFor() {
-    closeStdin();
+    if (stdin != null) {
+      stdin.close();
+    }
+    return conclude(Objects.requireNonNull(awaitEnd(NEVER, false)));
+  }
+
+  /**
+   * Waits for the end, but no longer than that. It leaves stdin open, and the child running if the
+   * time is up.
+   *
+   * @throws RunException if the child failed, unless {@link #stop} was called
+   */
+  public Optional<Result> waitFor(Duration timeout) {
+    long nanos = Checks.notNegative(timeout, "timeout");
+    run.isAlive();
+    Outcome outcome = awaitEnd(nanos, false);
+    return outcome == null ? Optional.empty() : Optional.of(conclude(outcome));
+  }
+
+  private @Nullable Outcome awaitEnd(long nanos, boolean closing) {
     try {
-      return conclude(execution.run.waits().awaitEnd());
+      return run.awaitEnd(Times.after(run.now(), nanos), closing);
     } catch (RunFailure e) {
       throw execution.exception(e);
     }
   }
 
-  /** A child that is being stopped must not take an end of input for a complete one. */
-  private void closeStdin() {
-    if (!abandoned) {
-      controls.closeStdin();
-    }
-  }
-
+  @CanIgnoreReturnValue
   private Result conclude(Outcome outcome) {
     return abandoned ? execution.result(outcome) : execution.concludeForHolder(outcome);
   }
 
   /**
    * Returns a new future of the child's end, which fails if the child does, unless {@link #stop}
-   * ended it. It leaves stdin open. Cancelling it stops the child.
+   * ended it. It leaves stdin open. Cancelling it begins to stop the child.
    */
   public CompletableFuture<Result> onExit() {
     return RunFuture.watching(execution);
@@ -164,82 +240,112 @@ public final class Child implements Closeable {
    * Sends a signal to the child alone, or to each stage of a pipeline. It does nothing once the
    * child has exited.
    *
-   * @throws UnsupportedOperationException on the portable engine, for any but TERM and KILL
+   * @throws UnsupportedOperationException if the engine cannot send that one
    */
   public void signal(Signal signal) {
     try {
-      controls.signal(signal.name());
+      run.signal(signal.name());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
   /**
-   * Ends the child and its descendants: SIGTERM, {@code killGrace}, then SIGKILL. It returns once
-   * they are dead, and does not throw for the way in which the child ended. What a child that has
-   * already exited left running is left alone.
+   * Ends the child and its descendants: SIGTERM or the {@link Command#stopBy(Stop)} request, {@code
+   * killGrace}, then SIGKILL. It returns once they are dead, and does not throw for the way in which
+   * the child ended. The leftovers of a run that has already ended are left alone.
    *
    * @throws ExecCancelledException naming any process that is alive 2 s after SIGKILL
    */
   @CanIgnoreReturnValue
   public Result stop() {
+    abandon();
+    Outcome outcome = run.stop(Failure.ON_REQUEST);
+    return outcome.stop().survivors().isEmpty() ? execution.result(outcome) : execution.conclude(outcome);
+  }
+
+  /** As {@link #stop}, with SIGKILL at once. */
+  @CanIgnoreReturnValue
+  public Result kill() {
+    abandon();
+    run.requestKill();
+    return stop();
+  }
+
+  private void abandon() {
     abandoned = true;
-    Outcome outcome = execution.run.waits().stop(Failure.ON_REQUEST);
-    return outcome.survivors().isEmpty() ? execution.result(outcome) : execution.conclude(outcome);
+    if (stdin != null) {
+      stdin.abandon();
+    }
   }
 
   /**
-   * With a piped stdin, closes it, lets unread output go and waits as {@link #waitFor} does, so
-   * that the input is fully processed; call {@link #stop} first to abandon it. Otherwise it is
-   * {@link #stop}. A second call does nothing.
+   * Returns this child as a {@link Process}, for code that expects one. It claims both live streams,
+   * which must then be read or closed. As in the JDK, no exit code throws and an interrupt stops
+   * nothing; {@code destroy} begins to stop the whole tree, and the command's timeouts still hold.
+   */
+  public synchronized Process toProcess() {
+    if (process == null) {
+      process =
+          new ChildAsProcess(run, stdin, stdout == null ? null : stdout(), stderr == null ? null : stderr());
+    }
+    return process;
+  }
+
+  /**
+   * Ends the child, and always returns. Without a piped stdin it is {@link #stop}. A second call
+   * does nothing.
    *
-   * @throws RunException if a child with a piped stdin failed, unless this thread has been told
+   * <p>With a piped stdin, it cannot know whether the input is whole. So it stops the child without
+   * showing it an end of input, and throws if any was written; call {@link #waitFor()} first to
+   * finish, or {@link #stop} to abandon. Three cases end politely instead: stdin was closed, the
+   * command has {@link Command#stopBy(Stop)}, or this thread has read from stdout. It then ends the
+   * input or makes the request, waits for {@code killGrace}, and throws if it must stop the child.
+   *
+   * @throws RunException also if a child with a piped stdin failed, unless this thread has been told
    */
   @Override
   public void close() {
-    if (closed) {
+    if (closed.getAndSet(true)) {
       return;
     }
-    closed = true;
-    if (!controls.hasStdin()) {
+    if (stdin == null || abandoned) {
       stop();
       return;
     }
-    closeStdin();
-    try {
-      Outcome outcome = execution.run.waits().drain();
-      if (!execution.wasThrownHere()) {
-        conclude(outcome);
-      }
-    } catch (RunFailure e) {
-      throw execution.exception(e);
+    boolean alreadyTold = execution.wasThrownHere();
+    Outcome outcome = endPiped(stdin);
+    if (!alreadyTold) {
+      execution.concludeForHolder(outcome);
     }
+  }
+
+  /** Ends a child whose stdin is the caller's, and returns an outcome that says what to throw. */
+  private Outcome endPiped(ChildInput input) {
+    long grace = first.get(Setting.KILL_GRACE);
+    String late = "did not end within " + MessageText.time(grace) + " of close(), and was stopped. Call waitFor() to wait longer, raise killGrace, or call stop() to abandon it.";
+    if (run.isAlive() && !input.wasEnded() && first.find(Setting.STOP_REQUEST) != null) {
+      Outcome outcome = run.stop(Failure.ON_REQUEST);
+      return outcome.stop().requestIgnored() ? outcome.failedBy(stopped(late)) : outcome;
+    }
+    if (!run.isAlive() || input.wasEnded() || (stdout != null && stdout.stream.wasReadByThisThread())) {
+      input.close();
+      Outcome outcome = awaitEnd(grace, true);
+      return outcome != null ? outcome : run.stop(stopped(late));
+    }
+    input.abandon();
+    return run.stop(
+        input.wasWritten()
+            ? stopped("was closed before its input was finished, and was stopped without seeing an end of input. Call waitFor() to finish the input, or stop() to abandon it.")
+            : Failure.ON_REQUEST);
+  }
+
+  private static Failure stopped(String what) {
+    return Failure.of(Failure.Kind.STOPPED, what);
   }
 
   @Override
   public String toString() {
     return "Child[pid " + pid() + "]";
-  }
-
-  private final class Stdin extends OutputStream {
-    @Override
-    public void write(int b) throws IOException {
-      write(new byte[] {(byte) b}, 0, 1);
-    }
-
-    @Override
-    public void write(byte[] bytes, int offset, int length) throws IOException {
-      Objects.checkFromIndexSize(offset, length, bytes.length);
-      try {
-        controls.write(bytes, offset, length);
-      } catch (RunFailure e) {
-        throw execution.exception(e);
-      }
-    }
-
-    @Override
-    public void close() {
-      closeStdin();
-    }
   }
 }

@@ -1,10 +1,20 @@
 package dev.safeexec.command;
 
+import java.util.ArrayList;
+import dev.safeexec.internal.run.settings.Chain;
+import dev.safeexec.internal.os.Engine;
+import java.util.function.Function;
+import dev.safeexec.sandbox.Limits;
+import dev.safeexec.internal.run.settings.Mode;
+import org.jspecify.annotations.Nullable;
+import dev.safeexec.sandbox.Sandbox;
+import dev.safeexec.internal.run.settings.Setting;
+import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
+import dev.safeexec.internal.run.settings.Variable;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.CheckReturnValue;
 import dev.safeexec.internal.os.OsString;
-import dev.safeexec.internal.run.Launch;
-import dev.safeexec.internal.run.Mode;
 import dev.safeexec.lint.ShellScript;
 import dev.safeexec.validate.ArgumentRejectedException;
 import dev.safeexec.validate.Policy;
@@ -33,11 +43,20 @@ import java.util.concurrent.CompletableFuture;
  * every other setting to all.
  */
 @CheckReturnValue
-public final class Command {
-  private final Draft stages;
+public final class Command extends CommandSettings {
+  final List<RunListener> listeners;
 
-  private Command(Draft stages) {
-    this.stages = stages;
+  /** Chooses an engine in place of the real one. Only the fakes set it. */
+  final @Nullable Function<Command, @Nullable Engine> engine;
+
+  private Command(List<CommandStage> stages, List<RunListener> listeners, @Nullable Function<Command, @Nullable Engine> engine) {
+    super(stages);
+    this.listeners = listeners;
+    this.engine = engine;
+  }
+
+  private Command(OsString program) {
+    this(List.of(new CommandStage(program)), List.of(), null);
   }
 
   /**
@@ -50,14 +69,12 @@ public final class Command {
 
   /** As {@link #of(String, String...)}. */
   public static Command of(String program, List<String> args) {
-    return new Command(new Draft(Checks.program(program))).args(args);
+    return new Command(Checks.program(program)).args(args);
   }
 
   /** Describes the program in a file. */
   public static Command of(Path program, String... args) {
-    Draft draft = new Draft(OsString.of(Checks.path(program)));
-    draft.last().hasRelativePath = !program.isAbsolute();
-    return new Command(draft).args(args);
+    return new Command(OsString.of(Checks.path(program))).withLast(Setting.HAS_RELATIVE_PATH, !program.isAbsolute()).args(args);
   }
 
   /** Describes a whole argv, of which the first element is the program. */
@@ -73,9 +90,7 @@ public final class Command {
    * "$2"} and so on. It cannot be run on Windows.
    */
   public static Command shell(@ShellScript String script, String... values) {
-    Draft draft = new Draft(OsString.of("/bin/sh"));
-    draft.last().shell = true;
-    return new Command(draft).args("-c", script, "sh").args(values);
+    return new Command(OsString.of("/bin/sh")).withLast(Setting.SHELL, true).args("-c", script, "sh").args(values);
   }
 
   /** Appends arguments. */
@@ -85,12 +100,7 @@ public final class Command {
 
   /** Appends arguments. */
   public Command args(List<String> args) {
-    if (args.isEmpty()) {
-      return this;
-    }
-    Draft draft = stages.copy();
-    draft.append(Checks.arguments(args, draft.last().argv.size()));
-    return new Command(draft);
+    return args.isEmpty() ? this : with(stages.size() - 1, last().plus(Setting.ARGUMENTS, checked(args)));
   }
 
   /**
@@ -98,10 +108,8 @@ public final class Command {
    * bytes. A relative path is refused together with {@link #directory}, where it is ambiguous.
    */
   public Command arg(Path path) {
-    Draft draft = stages.copy();
-    draft.append(List.of(OsString.of(Checks.path(path))));
-    draft.last().hasRelativePath |= !path.isAbsolute();
-    return new Command(draft);
+    Command longer = with(stages.size() - 1, last().plus(Setting.ARGUMENTS, List.of(OsString.of(Checks.path(path)))));
+ return path.isAbsolute() ? longer : longer.withLast(Setting.HAS_RELATIVE_PATH, true);
   }
 
   /**
@@ -118,26 +126,27 @@ public final class Command {
    * quotes. Other local users can still see a running program's arguments.
    */
   public Command secretArg(String secret) {
-    Draft draft = stages.copy();
-    draft.appendSecret(Checks.arguments(Arrays.asList(secret), draft.last().argv.size()));
-    return new Command(draft);
+    List<OsString> value = checked(Arrays.asList(secret));
+ return with(stages.size() - 1, last().plus(Setting.ARGUMENTS, value).plus(Setting.SECRETS, value));
+  }
+
+  /**
+   * On Windows, passes arguments that a program which reads them in an ANSI code page could take for
+   * quotes or separators. They are refused by default. Elsewhere it changes nothing.
+   */
+  public Command allowLossyArguments() {
+    return withAll(Setting.LOSSY_ARGUMENTS, true);
   }
 
   /** Adds an allowlist that is checked just before each launch. Every policy added must agree. */
   public Command policy(Policy policy) {
-    Draft draft = stages.copy();
-    draft.addPolicy(Objects.requireNonNull(policy, "policy"));
-    return new Command(draft);
+    Objects.requireNonNull(policy, "policy");
+ return withEach(stage -> stage.plus(policy));
   }
 
   /** Sets the working directory. The default is the JVM's. */
   public Command directory(Path directory) {
-    Path absolute = Checks.path(directory).toAbsolutePath();
-    Draft draft = stages.copy();
-    for (Launch stage : draft.all()) {
-      stage.directory = absolute;
-    }
-    return new Command(draft);
+    return withAll(Setting.DIRECTORY, Checks.path(directory).toAbsolutePath());
   }
 
   /** Sets an environment variable. The others are inherited, byte for byte. */
@@ -147,40 +156,36 @@ public final class Command {
 
   /** Sets environment variables. */
   public Command env(Map<String, String> variables) {
-    Draft draft = stages.copy();
-    draft.putVariables(Checks.variables(variables));
-    return new Command(draft);
+    return plusAll(Setting.VARIABLES, Checks.variables(variables));
+  }
+
+  /** As {@link #env(String, String)}, and masks the value as {@link #secretArg} does. */
+  public Command secretEnv(String name, String value) {
+    return env(name, value).plusAll(Setting.SECRETS, List.of(OsString.of(value)));
   }
 
   /** Removes environment variables, whether inherited or set. */
   public Command withoutEnv(String... names) {
-    Draft draft = stages.copy();
-    draft.removeVariables(Checks.names(names));
-    return new Command(draft);
+    List<Variable> removals = new ArrayList<>();
+ for (String name : Checks.names(names)) {
+ removals.add(new Variable(name, null));
+ }
+ return plusAll(Setting.VARIABLES, removals);
   }
 
   /** Inherits only the named variables. Those set by {@link #env} stay. */
   public Command cleanEnv(String... keep) {
-    Set<String> kept = Checks.names(keep);
-    Draft draft = stages.copy();
-    for (Launch stage : draft.all()) {
-      stage.keptVariables = kept;
-    }
-    return new Command(draft);
+    return withAll(Setting.KEPT_VARIABLES, Checks.names(keep));
   }
 
   /** Sets stdin. The default is the null device. */
   public Command stdin(Source source) {
-    Draft draft = stages.copy();
-    draft.all().get(0).stdin = source.input;
-    return new Command(draft);
+    return with(0, stages.get(0).with(Setting.STDIN, source.input));
   }
 
   /** Sets where stdout goes. By default it is captured, or live after {@link #spawn}. */
   public Command stdout(Sink sink) {
-    Draft draft = stages.copy();
-    draft.last().stdout = sink.destinations;
-    return new Command(draft);
+    return withLast(Setting.STDOUT, sink.destinations);
   }
 
   /**
@@ -188,27 +193,17 @@ public final class Command {
    * after {@link #spawn}. {@link Sink#capture} makes more than that a failure.
    */
   public Command stderr(Sink sink) {
-    Draft draft = stages.copy();
-    draft.last().stderr = sink.destinations;
-    draft.last().mergeStderr = false;
-    return new Command(draft);
+    return withLast(Setting.STDERR, sink.destinations).withLast(Setting.MERGE_STDERR, false);
   }
 
   /** Sends stderr wherever stdout goes, through the same pipe and so in order. */
   public Command mergeStderr() {
-    Draft draft = stages.copy();
-    draft.last().stderr = null;
-    draft.last().mergeStderr = true;
-    return new Command(draft);
+    return withLast(Setting.STDERR, null).withLast(Setting.MERGE_STDERR, true);
   }
 
   /** Sets the charset of text on the three streams. The default is UTF-8. */
   public Command charset(Charset charset) {
-    Draft draft = stages.copy();
-    for (Launch stage : draft.all()) {
-      stage.charset = Objects.requireNonNull(charset, "charset");
-    }
-    return new Command(draft);
+    return withAll(Setting.CHARSET, Objects.requireNonNull(charset, "charset"));
   }
 
   /**
@@ -216,23 +211,12 @@ public final class Command {
    * the length of one line or record. The default is 1 MiB; a capture never exceeds 2 GiB.
    */
   public Command maxBuffer(long bytes) {
-    if (bytes < 0) {
-      throw new IllegalArgumentException("maxBuffer must not be negative, but is " + bytes + ".");
-    }
-    Draft draft = stages.copy();
-    for (Launch stage : draft.all()) {
-      stage.maxBuffer = bytes;
-    }
-    return new Command(draft);
+    return withAll(Setting.MAX_BUFFER, Checks.size(bytes, "maxBuffer"));
   }
 
   /** Stops the child after that long, even if nobody waits for it. There is none by default. */
   public Command timeout(Duration timeout) {
-    Draft draft = stages.copy();
-    for (Launch stage : draft.all()) {
-      stage.timeout = Checks.positive(timeout, "timeout");
-    }
-    return new Command(draft);
+    return withAll(Setting.TIMEOUT, Checks.positive(timeout, "timeout"));
   }
 
   /**
@@ -241,20 +225,40 @@ public final class Command {
    * it can be seen; what one stage of a pipeline writes to the next cannot be.
    */
   public Command idleTimeout(Duration timeout) {
-    Draft draft = stages.copy();
-    for (Launch stage : draft.all()) {
-      stage.idleTimeout = Checks.positive(timeout, "idleTimeout");
-    }
-    return new Command(draft);
+    return withAll(Setting.IDLE_TIMEOUT, Checks.positive(timeout, "idleTimeout"));
   }
 
   /** Sets the time between SIGTERM and SIGKILL when the child is stopped. The default is 5 s. */
   public Command killGrace(Duration grace) {
-    Draft draft = stages.copy();
-    for (Launch stage : draft.all()) {
-      stage.killGrace = Checks.notNegative(grace, "killGrace");
-    }
-    return new Command(draft);
+    return withAll(Setting.KILL_GRACE, Checks.notNegative(grace, "killGrace"));
+  }
+
+  /**
+   * Has a stop begin with the program's own request, to the child alone, in place of SIGTERM to the
+   * tree. After {@code killGrace}, or once the child has exited, the rest of the tree is ended.
+   */
+  public Command stopBy(Stop request) {
+    return withAll(Setting.STOP_REQUEST, request.request);
+  }
+
+  /** Says what becomes of the processes that the child leaves running when it exits by itself. */
+  public Command leftovers(Leftovers leftovers) {
+    return withAll(Setting.LEFTOVERS, leftovers.rule);
+  }
+
+  /**
+   * Confines the child and all that it starts, none of which outlives the run. A second sandbox can
+   * only narrow the first. Where the system cannot confine as asked, the start fails.
+   */
+  public Command sandbox(Sandbox sandbox) {
+    Objects.requireNonNull(sandbox, "sandbox");
+    return withEach(stage -> stage.plus(sandbox));
+  }
+
+  /** Limits what each stage's process tree may use. Of two values for one limit, the lower holds. */
+  public Command limits(Limits limits) {
+    Objects.requireNonNull(limits, "limits");
+    return withEach(stage -> stage.plus(limits));
   }
 
   /** Accepts exactly these exit codes, in place of 0. */
@@ -266,31 +270,38 @@ public final class Command {
     for (int code : codes) {
       accepted.add(code);
     }
-    Draft draft = stages.copy();
-    draft.last().okExitCodes = accepted;
-    return new Command(draft);
+    return withLast(Setting.OK_EXIT_CODES, accepted).withLast(Setting.ACCEPTS_SIGNALS, false);
   }
 
   /** Accepts every exit code. Death by a signal still fails, where the engine can tell. */
   public Command anyExitCode() {
-    Draft draft = stages.copy();
-    for (Launch stage : draft.all()) {
-      stage.okExitCodes = null;
-    }
-    return new Command(draft);
+    return withAll(Setting.OK_EXIT_CODES, Set.of()).withAll(Setting.ACCEPTS_SIGNALS, false);
+  }
+
+  /** Accepts every exit code, and death by a signal too. A timeout or a limit still fails. */
+  public Command anyExit() {
+    return anyExitCode().withAll(Setting.ACCEPTS_SIGNALS, true);
+  }
+
+  /** As {@link #terminal(int, int)}, with 80 columns and 24 rows. */
+  public Command terminal() {
+    return terminal(80, 24);
+  }
+
+  /**
+   * Puts the child on a new pseudo-terminal. stdout and stderr arrive merged on stdout, with CRLF
+   * line ends, and stdin is the keyboard. Where the engine has no terminals, the start fails.
+   */
+  public Command terminal(int columns, int rows) {
+    return withAll(Setting.TERMINAL, Checks.terminalSize(columns, rows));
   }
 
   /**
    * Lets the child use the terminal, for an editor or a prompt. It stays in the JVM's process
-   * group, and inherits each stream that is not set. Stopping it reaches only the descendants that
-   * are still linked to it.
+   * group, and inherits each stream that is not set. 
    */
   public Command interactive() {
-    Draft draft = stages.copy();
-    for (Launch stage : draft.all()) {
-      stage.interactive = true;
-    }
-    return new Command(draft);
+    return withAll(Setting.INTERACTIVE, true);
   }
 
   /**
@@ -298,11 +309,7 @@ public final class Command {
    * inherited, or the null device, which is the default. {@link Child#close} still stops it.
    */
   public Command detached() {
-    Draft draft = stages.copy();
-    for (Launch stage : draft.all()) {
-      stage.detached = true;
-    }
-    return new Command(draft);
+    return withAll(Setting.DETACHED, true);
   }
 
   /**
@@ -310,34 +317,43 @@ public final class Command {
    * kills it once the JVM is gone; on the portable one, that hook must stop it.
    */
   public Command keepDuringShutdown() {
-    Draft draft = stages.copy();
-    for (Launch stage : draft.all()) {
-      stage.keepDuringShutdown = true;
-    }
-    return new Command(draft);
+    return withAll(Setting.KEEP_DURING_SHUTDOWN, true);
+  }
+
+  /** Names the command's purpose in its {@link RunEvent}s, as a tag for metrics. */
+  public Command label(String label) {
+    return withAll(Setting.LABEL, Objects.requireNonNull(label, "label"));
   }
 
   /** Reports each run of this command to a listener, besides those already added. */
   public Command listener(RunListener listener) {
-    Draft draft = stages.copy();
-    draft.addListener(Objects.requireNonNull(listener, "listener"));
-    return new Command(draft);
+    Objects.requireNonNull(listener, "listener");
+ return listeners.contains(listener) ? this : new Command(stages, CommandStage.append(listeners, listener), engine);
   }
 
   /**
    * Joins this command's stdout to the next one's stdin by an OS pipe. Any stage's failure fails
-   * the whole, except SIGPIPE in a stage whose reader had all that it wanted. The shortest timeout
+   * the whole, except SIGPIPE in a stage whose own reader had left. The shortest timeout
    * of any stage holds for all.
    *
    * @throws IllegalArgumentException if either of the two streams is already set
    */
   public Command pipeTo(Command next) {
-    return new Command(stages.pipeTo(next.stages));
+    if (stdout().isPresent() || next.stdin().isPresent()) {
+      throw new IllegalArgumentException("pipeTo joins one command's stdout to the next one's stdin, so neither may be set.");
+    }
+    List<CommandStage> both = new ArrayList<>(stages);
+    both.addAll(next.stages);
+    Command joined = new Command(both, listeners, engine != null ? engine : next.engine);
+    for (RunListener listener : next.listeners) {
+      joined = joined.listener(listener);
+    }
+    return joined;
   }
 
-  /** Returns the program and its arguments, secrets included; for a pipeline, the last stage's. */
-  public List<String> argv() {
-    return Draft.texts(stages.last().argv);
+  /** Returns each stage of a pipeline as a command of its own. A plain command has one. */
+  public List<Command> stages() {
+    return stages.stream().map(stage -> new Command(List.of(stage), listeners, engine)).toList();
   }
 
   /**
@@ -349,17 +365,17 @@ public final class Command {
    */
   @CanIgnoreReturnValue
   public Result run() {
-    return Execution.run(stages);
+    return Execution.run(this);
   }
 
   /**
    * Starts the command. The future fails with what {@link #run} would throw, except that a refused
-   * value throws here. Cancelling it stops the child and returns once that is dead; completing it
-   * by other means, such as {@code orTimeout}, stops the child without waiting.
+   * value throws here. Cancelling it, or completing it by other means such as {@code orTimeout},
+   * begins to stop the child and returns at once.
    */
   public CompletableFuture<Result> runAsync() {
     try {
-      return RunFuture.owning(Execution.start(stages, Mode.ASYNC));
+      return RunFuture.owning(Execution.start(this, Mode.ASYNC));
     } catch (StartException e) {
       return CompletableFuture.failedFuture(e);
     }
@@ -373,12 +389,55 @@ public final class Command {
    */
   @CanIgnoreReturnValue
   public Child spawn() {
-    return new Child(Execution.start(stages, Mode.SPAWN));
+    return new Child(Execution.start(this, Mode.SPAWN));
   }
 
   /** Names the programs, but no argument. */
   @Override
   public String toString() {
-    return "Command[" + stages + "]";
+    StringJoiner names = new StringJoiner(" | ", "Command[", "]");
+    for (CommandStage stage : stages) {
+      names.add(stage.settings().cautiousName());
+    }
+    return names.toString();
+  }
+
+  private List<OsString> checked(List<String> args) {
+    return Checks.arguments(args, 1 + last().settings().get(Setting.ARGUMENTS).size());
+  }
+
+  private Command with(int index, CommandStage stage) {
+    List<CommandStage> changed = new ArrayList<>(stages);
+    changed.set(index, stage);
+    return new Command(changed, listeners, engine);
+  }
+
+  private <T> Command withLast(Setting<T> setting, @Nullable T value) {
+    return with(stages.size() - 1, last().with(setting, value));
+  }
+
+  /** This and the next have no lambda, which would slow a new JVM's first command. */
+  <T> Command withAll(Setting<T> setting, T value) {
+    List<CommandStage> changed = new ArrayList<>(stages.size());
+    for (CommandStage stage : stages) {
+      changed.add(stage.with(setting, value));
+    }
+    return new Command(changed, listeners, engine);
+  }
+
+  private <T> Command plusAll(Setting<Chain<T>> setting, List<T> more) {
+    List<CommandStage> changed = new ArrayList<>(stages.size());
+    for (CommandStage stage : stages) {
+      changed.add(stage.plus(setting, more));
+    }
+    return new Command(changed, listeners, engine);
+  }
+
+  private Command withEach(UnaryOperator<CommandStage> change) {
+    return new Command(stages.stream().map(change).toList(), listeners, engine);
+  }
+
+  Command withEngine(Function<Command, @Nullable Engine> choice) {
+    return new Command(stages, listeners, choice);
   }
 }

@@ -1,83 +1,119 @@
 package dev.safeexec.command;
 
-import dev.safeexec.internal.os.LaunchException;
-import dev.safeexec.internal.run.Failure;
-import dev.safeexec.internal.run.Launch;
-import dev.safeexec.internal.run.Mode;
-import dev.safeexec.internal.run.Outcome;
-import dev.safeexec.internal.run.Run;
-import dev.safeexec.internal.run.RunFailure;
-import dev.safeexec.internal.run.Starter;
 import dev.safeexec.validate.ArgumentRejectedException;
+import java.util.ArrayList;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.safeexec.internal.os.Engine;
+import dev.safeexec.internal.run.start.Engines;
+import dev.safeexec.internal.run.outcome.Failure;
+import java.util.function.Function;
+import dev.safeexec.internal.os.LaunchException;
 import java.util.List;
+import dev.safeexec.internal.run.settings.Mode;
 import org.jspecify.annotations.Nullable;
+import dev.safeexec.internal.os.OsString;
+import dev.safeexec.internal.run.outcome.Outcome;
+import dev.safeexec.internal.run.Run;
+import dev.safeexec.internal.run.outcome.RunFailure;
+import dev.safeexec.internal.base.Shortages;
+import dev.safeexec.internal.run.settings.StageSettings;
+import dev.safeexec.internal.run.start.Starter;
 
 /** A run as the public API sees it: observed once, and concluded in a result or an exception. */
 final class Execution {
+  /** Chooses an engine in place of the real one, or returns null. Only the fakes set it. */
+  static volatile @Nullable Function<Command, @Nullable Engine> engineOverride;
+
   final Run run;
+  private final List<CommandStage> command;
   private final @Nullable Observation observation;
+
+  /** Written under this object's monitor. */
+  private volatile List<OsString> sentSecrets = List.of();
 
   /** The last thread to which the failure of the ended run was thrown. */
   private volatile @Nullable Thread told;
 
-  private Execution(Run run, @Nullable Observation observation) {
+  private Execution(Run run, List<CommandStage> command, @Nullable Observation observation) {
     this.run = run;
+    this.command = command;
     this.observation = observation;
   }
 
-  static Result run(Draft command) {
+  static Result run(Command command) {
     if (Thread.currentThread().isInterrupted()) {
       Failure why =
-          Failure.of(
-              Failure.Kind.CANCELLED,
-              "was not started because the thread was already interrupted.");
-      throw Messages.exception(Outcome.neverStarted(command.last(), why));
+          Failure.of(Failure.Kind.CANCELLED, "was not started because the thread was already interrupted.");
+      Outcome outcome = Outcome.neverStarted(command.last().settings().cautiousName(), why);
+      throw new Messages(command.stages, List.of()).exception(outcome, false);
     }
     Execution execution = start(command, Mode.RUN);
     try {
-      return execution.conclude(execution.run.waits().awaitEnd());
+      return execution.conclude(execution.run.awaitEnd());
     } catch (RunFailure e) {
       throw execution.exception(e);
     }
   }
 
-  static Execution start(Draft command, Mode mode) {
+  static Execution start(Command command, Mode mode) {
     Observation observation = Observation.begin(command);
     Execution execution;
     try {
-      execution = new Execution(launch(command.approved(), mode), observation);
+      execution = new Execution(launch(command, mode), command.stages, observation);
     } catch (ArgumentRejectedException | StartException e) {
       if (observation != null) {
         observation.notStarted(e);
       }
       throw e;
     }
-    if (observation != null && mode != Mode.RUN) {
-      execution.run.whenEnded(execution::observe);
+    if (observation != null) {
+      observation.started(execution.run);
+      if (mode != Mode.RUN) {
+        execution.run.whenEnded(() -> Shortages.outlast(execution::observe));
+      }
     }
     return execution;
   }
 
-  private static Run launch(List<Launch> stages, Mode mode) {
+  private static Run launch(Command command, Mode mode) {
+    List<StageSettings> stages = new ArrayList<>(command.stages.size());
+    for (CommandStage stage : command.stages) {
+      stages.add(stage.approved());
+    }
     try {
-      return Starter.start(stages, mode);
+      return Starter.start(stages, mode, engineFor(command));
     } catch (LaunchException e) {
-      throw Messages.exception(e, stages);
+      throw new Messages(command.stages, List.of()).exception(e);
     }
   }
 
+  private static Engine engineFor(Command command) throws LaunchException {
+    Function<Command, @Nullable Engine> choice = command.engine != null ? command.engine : engineOverride;
+    Engine engine = choice == null ? null : choice.apply(command);
+    return engine != null ? engine : Engines.current();
+  }
+
+  /** Has messages mask a value from now on. */
+  synchronized void addSecret(String secret) {
+    sentSecrets = CommandStage.append(sentSecrets, OsString.of(secret));
+  }
+
   /** Returns the result of a run that succeeded, and throws otherwise. */
+  @CanIgnoreReturnValue
   Result conclude(Outcome outcome) {
     if (outcome.failure() != null) {
-      throw exception(outcome);
+      throw exception(outcome, false);
     }
     return result(outcome);
   }
 
   /** As {@link #conclude}, but a child that ended because its holder asked has not failed. */
+  @CanIgnoreReturnValue
   Result concludeForHolder(Outcome outcome) {
     Failure interruption = outcome.interruption();
-    return interruption != null && interruption.isOnRequest() ? result(outcome) : conclude(outcome);
+    return interruption != null && interruption.is(Failure.ON_REQUEST)
+        ? result(outcome)
+        : conclude(outcome);
   }
 
   Result result(Outcome outcome) {
@@ -86,13 +122,14 @@ final class Execution {
   }
 
   RunException exception(RunFailure failure) {
-    return exception(failure.outcome());
+    return exception(failure.outcome(), false);
   }
 
-  private RunException exception(Outcome outcome) {
+  /** As {@link Messages#exception(Outcome, boolean)}. */
+  RunException exception(Outcome outcome, boolean quoteStdout) {
     observe();
     told = run.outcome() == null ? null : Thread.currentThread();
-    return Messages.exception(outcome);
+    return new Messages(command, sentSecrets).exception(outcome, quoteStdout);
   }
 
   boolean wasThrownHere() {

@@ -1,11 +1,15 @@
 package dev.safeexec.command;
 
+import java.util.function.Consumer;
+import dev.safeexec.internal.run.outcome.Failure;
+import java.util.Optional;
+import dev.safeexec.internal.run.outcome.Outcome;
+import dev.safeexec.internal.run.Run;
+import dev.safeexec.internal.run.settings.Setting;
+import dev.safeexec.internal.run.outcome.StageOutcome;
+import dev.safeexec.internal.run.settings.StageSettings;
 import dev.safeexec.internal.base.Threads;
 import dev.safeexec.internal.os.Exit;
-import dev.safeexec.internal.run.Failure;
-import dev.safeexec.internal.run.Launch;
-import dev.safeexec.internal.run.Lookup;
-import dev.safeexec.internal.run.Outcome;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Observation {
   static final CopyOnWriteArrayList<RunListener> GLOBAL = new CopyOnWriteArrayList<>();
 
-  private final List<Launch> stages;
+  private final List<CommandStage> stages;
   private final List<RunListener> listeners;
 
   /** Held while reporting, so that a caller who waited for the run also waits for its report. */
@@ -26,57 +30,62 @@ final class Observation {
   /** Guarded by {@link #reporting}. */
   private boolean reported;
 
-  private Observation(List<Launch> stages, List<RunListener> listeners) {
+  private Observation(List<CommandStage> stages, List<RunListener> listeners) {
     this.stages = stages;
     this.listeners = listeners;
   }
 
   /** Returns null if nobody is listening. */
-  static @Nullable Observation begin(Draft command) {
-    List<RunListener> listeners = new ArrayList<>(command.listeners());
+  static @Nullable Observation begin(Command command) {
+    List<RunListener> listeners = new ArrayList<>(command.listeners);
     listeners.addAll(GLOBAL);
-    if (Loaded.logging() && DebugLog.isOn()) {
+    if (ToolsInUse.logging() && DebugLog.isOn()) {
       listeners.add(new DebugLog());
     }
-    if (Loaded.flightRecorder() && FlightRecord.isOn()) {
-      listeners.add(new FlightRecord(command.all().size()));
+    if (ToolsInUse.flightRecorder() && FlightRecord.isOn()) {
+      listeners.add(new FlightRecord(command.stages.size()));
     }
-    return listeners.isEmpty() ? null : new Observation(command.all(), listeners);
+    return listeners.isEmpty() ? null : new Observation(command.stages, listeners);
   }
 
   void notStarted(RuntimeException failure) {
     RunEvent.Outcome outcome =
         failure instanceof StartException ? RunEvent.Outcome.NOT_STARTED : RunEvent.Outcome.REFUSED;
-    for (Launch stage : stages) {
-      report(new RunEvent(Lookup.cautiousName(stage), -1, Duration.ZERO, outcome, -1, 0, 0, 0));
+    for (CommandStage stage : stages) {
+      StageSettings settings = stage.settings();
+      report(new RunEvent(settings.cautiousName(), -1, Duration.ZERO, outcome, -1, 0, 0, 0, Optional.empty(), settings.get(Setting.LABEL), Optional.empty()));
+    }
+  }
+
+  void started(Run run) {
+    for (int stage = 0; stage < stages.size(); stage++) {
+      StageSettings settings = run.settings(stage);
+      RunStart start = new RunStart(settings.program(), run.pid(stage), settings.get(Setting.LABEL));
+      tell(listener -> listener.onStart(start));
     }
   }
 
   void ended(Outcome outcome) {
     reporting.lock();
     try {
-      if (reported) {
-        return;
-      }
-      reported = true;
-      long stdinBytes = outcome.stdinBytes();
-      for (Outcome.Part part : outcome.parts()) {
-        Exit exit = part.exit();
-        report(
-            new RunEvent(
-                part.launch().program(),
-                part.pid(),
-                Duration.ofNanos(part.nanos()),
-                classify(outcome.failure()),
-                exit == null ? -1 : exit.code(),
-                stdinBytes,
-                Math.max(0, part.stdout().total()),
-                Math.max(0, part.stderr().total())));
-        stdinBytes = 0;
+      if (!reported) {
+        List<RunEvent> events = events(outcome);
+        reported = true;
+        events.forEach(this::report);
       }
     } finally {
       reporting.unlock();
     }
+  }
+
+  private List<RunEvent> events(Outcome outcome) {
+    List<RunEvent> events = new ArrayList<>();
+    for (Result result : new Result(outcome).stages()) {
+      int index = events.size();
+      StageOutcome stage = outcome.stages().get(index);
+      events.add(new RunEvent(stage.program(), stage.pid(), result.duration(), classify(outcome.failure()), result.exitCode(), index == 0 ? outcome.stdinBytes() : 0, Math.max(0, stage.stdout().total()), Math.max(0, stage.stderr().total()), result.signal(), stages.get(index).settings().get(Setting.LABEL), result.usage()));
+    }
+    return events;
   }
 
   private static RunEvent.Outcome classify(@Nullable Failure failure) {
@@ -86,7 +95,8 @@ final class Observation {
     return switch (failure.kind()) {
       case EXIT -> RunEvent.Outcome.FAILED;
       case TIMEOUT -> RunEvent.Outcome.TIMEOUT;
-      case LIMIT -> RunEvent.Outcome.OUTPUT_LIMIT;
+      case OUTPUT_LIMIT -> RunEvent.Outcome.OUTPUT_LIMIT;
+ case RESOURCE_LIMIT -> RunEvent.Outcome.RESOURCE_LIMIT;
       case IO -> RunEvent.Outcome.IO_ERROR;
       case CANCELLED -> RunEvent.Outcome.CANCELLED;
       case STOPPED -> RunEvent.Outcome.STOPPED;
@@ -94,10 +104,12 @@ final class Observation {
   }
 
   private void report(RunEvent event) {
+ tell(listener -> listener.onEnd(event));
+ }
+
+ private void tell(Consumer<RunListener> call) {
     for (RunListener listener : listeners) {
-      try {
-        listener.onEnd(event);
-      } catch (RuntimeException e) {
+      try { call.accept(listener); } catch (RuntimeException | Error e) {
         Threads.report(e);
       }
     }

@@ -1,10 +1,13 @@
 package dev.safeexec.command;
 
+import dev.safeexec.internal.run.outcome.Failure;
+import java.util.List;
+import java.util.regex.Pattern;
+import dev.safeexec.internal.run.outcome.RunFailure;
+import dev.safeexec.internal.run.io.Splitter;
+import dev.safeexec.internal.run.io.TextSearch;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.safeexec.internal.run.Failure;
 import dev.safeexec.internal.run.LiveStream;
-import dev.safeexec.internal.run.RunFailure;
-import dev.safeexec.internal.run.Splitter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -22,13 +25,14 @@ import org.jspecify.annotations.Nullable;
  * and the reader's pace holds the child back.
  *
  * <p>Each way of reading waits for the child at the end of the stream, and throws a {@link
- * RunException} there if it failed or was stopped, so that part of the output never looks whole.
+ * RunException} there if it failed or was stopped, so that part of the output never looks whole. It
+ * also throws if a {@linkplain Leftovers leftover} process could still have added to stdout.
  * After a timeout or a stop, a reader has one more second for what is buffered.
  */
 public final class Output {
   private static final int TRANSFER_SIZE = 128 * 1024;
 
-  private final LiveStream stream;
+  final LiveStream stream;
   private final Execution execution;
 
   Output(LiveStream stream, Execution execution) {
@@ -86,6 +90,63 @@ public final class Output {
   }
 
   /**
+   * Returns the next line, or nothing if none comes in time or the child has ended well. A silent
+   * child is left running, and an unfinished line stays for the next call.
+   */
+  public Optional<String> pollLine(Duration timeout) {
+    long nanos = Checks.notNegative(timeout, "timeout");
+    claim();
+    try {
+      String line = stream.pollLine(nanos);
+      execution.observe();
+      return Optional.ofNullable(line);
+    } catch (RunFailure e) {
+      throw execution.exception(e);
+    }
+  }
+
+  /**
+   * Reads up to the end of some text, such as a prompt, which needs no line end. It returns what
+   * came before that, or the last {@code maxBuffer} characters of it. It then gives up its claim, as
+   * {@link #awaitLine} does.
+   *
+   * @throws ExecTimeoutException if the text does not come in time; the child has been stopped
+   * @throws ExitException if the child ends first
+   */
+  @CanIgnoreReturnValue
+  public String awaitText(String text, Duration timeout) {
+    return awaitAny(timeout, text).before();
+  }
+
+  /** As {@link #awaitText(String, Duration)}, for the first match of up to 16,384 characters. */
+  @CanIgnoreReturnValue
+  public String awaitText(Pattern pattern, Duration timeout) {
+    return awaitAny(timeout, pattern).before();
+  }
+
+  /** As {@link #awaitText(String, Duration)}, for whichever of the texts comes first. */
+  @CanIgnoreReturnValue
+  public TextMatch awaitAny(Duration timeout, String... texts) {
+    return awaitAny(timeout, Stream.of(texts).map(text -> Pattern.compile(text, Pattern.LITERAL)).toArray(Pattern[]::new));
+  }
+
+  /** As {@link #awaitText(Pattern, Duration)}, for whichever of the patterns matches first. */
+  @CanIgnoreReturnValue
+  public TextMatch awaitAny(Duration timeout, Pattern... patterns) {
+    long nanos = Checks.positive(timeout, "timeout");
+    if (patterns.length == 0 || Stream.of(patterns).anyMatch(one -> one.matcher("").matches())) {
+      throw new IllegalArgumentException("There is nothing to wait for: give a text or pattern that does not match empty text.");
+    }
+    claim();
+    try {
+      TextSearch.Found found = stream.awaitText(List.of(patterns), nanos);
+      return new TextMatch(found.index(), found.before(), found.text());
+    } catch (RunFailure e) {
+      throw execution.exception(e.outcome(), stream.name().isStdout());
+    }
+  }
+
+  /**
    * Reads up to the first line that matches, such as a server's ready line, and returns it. It then
    * gives up its claim, so that later output cannot block the child; reading again continues after
    * that line. An exception from the predicate stops the child.
@@ -99,9 +160,7 @@ public final class Output {
     long nanos = Checks.positive(timeout, "timeout");
     claim();
     try {
-      return stream.awaitLine(predicate, nanos);
-    } catch (RunFailure e) {
-      throw execution.exception(e);
+      return stream.awaitLine(predicate, nanos); } catch (RunFailure e) { throw execution.exception(e.outcome(), stream.name().isStdout());
     } catch (RuntimeException | Error e) {
       leave();
       throw e;
@@ -133,7 +192,7 @@ public final class Output {
         out.write(buffer, 0, count);
         out.flush();
       } catch (IOException | RuntimeException | Error e) {
-        throw execution.exception(stream.abandon(stream.sinkFailed(e)));
+        throw execution.exception(stream.abandon(stream.name().sinkFailed(e)));
       }
     }
     return total;
@@ -165,7 +224,7 @@ public final class Output {
   /** Stops the child, unless the stream was read to its end and so has waited for it. */
   private void leave() {
     stream.discard();
-    execution.run.waits().stop(Failure.ON_REQUEST);
+    execution.run.stop(Failure.ON_REQUEST);
     execution.observe();
   }
 

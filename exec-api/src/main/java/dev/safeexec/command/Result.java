@@ -1,7 +1,10 @@
 package dev.safeexec.command;
 
+import dev.safeexec.internal.run.outcome.Outcome;
+import dev.safeexec.internal.os.ResourceUse;
+import dev.safeexec.internal.run.outcome.StageOutcome;
+import dev.safeexec.sandbox.Usage;
 import dev.safeexec.internal.os.Exit;
-import dev.safeexec.internal.run.Outcome;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,18 +15,18 @@ import java.util.Optional;
  * stage that failed, or else of the last, and the output is the last stage's.
  */
 public final class Result {
-  private final List<Outcome.Part> parts;
-  private final Outcome.Part last;
-  private final Outcome.Part decisive;
+  private final List<StageOutcome> parts;
+  private final StageOutcome last;
+  private final StageOutcome decisive;
 
   Result(Outcome outcome) {
-    this(outcome.parts(), outcome.failedStage());
+    this(outcome.stages(), outcome.decisiveStage());
   }
 
-  private Result(List<Outcome.Part> parts, int failedStage) {
+  private Result(List<StageOutcome> parts, StageOutcome decisive) {
     this.parts = parts;
     last = parts.get(parts.size() - 1);
-    decisive = failedStage < 0 ? last : parts.get(failedStage);
+    this.decisive = decisive;
   }
 
   /** Returns the exit code: 128 plus the number after a signal, or -1 if there is none yet. */
@@ -43,10 +46,28 @@ public final class Result {
   /** Returns the time from start to exit. */
   public Duration duration() {
     long nanos = 0;
-    for (Outcome.Part part : parts) {
+    for (StageOutcome part : parts) {
       nanos = Math.max(nanos, part.nanos());
     }
     return Duration.ofNanos(nanos);
+  }
+
+  /**
+   * Returns what the process tree used; for a pipeline, the sum over its stages. The portable engine
+   * cannot tell, and gives none.
+   */
+  public Optional<Usage> usage() {
+    long cpuNanos = 0;
+    long peakBytes = 0;
+    for (StageOutcome part : parts) {
+      ResourceUse use = part.use();
+      if (use == null) {
+        return Optional.empty();
+      }
+      cpuNanos += use.cpuNanos();
+      peakBytes = peakBytes < 0 || use.peakBytes() < 0 ? -1 : peakBytes + use.peakBytes();
+    }
+    return Optional.of(Confinement.usage(new ResourceUse(cpuNanos, peakBytes)));
   }
 
   /** Returns the pid that the child had, or -1 if it never started. */
@@ -56,19 +77,19 @@ public final class Result {
 
   /** Returns what was kept of stdout. */
   public Captured stdout() {
-    return new Captured("stdout", last.stdout(), last.launch());
+    return new Captured("stdout", last.stdout(), last);
   }
 
   /** Returns what was kept of stderr. */
   public Captured stderr() {
-    return new Captured("stderr", last.stderr(), last.launch());
+    return new Captured("stderr", last.stderr(), last);
   }
 
   /** Returns each stage's own result, in order. A plain command has one. */
   public List<Result> stages() {
     List<Result> stages = new ArrayList<>(parts.size());
-    for (Outcome.Part part : parts) {
-      stages.add(new Result(List.of(part), -1));
+    for (StageOutcome part : parts) {
+      stages.add(new Result(List.of(part), part));
     }
     return List.copyOf(stages);
   }
@@ -77,7 +98,7 @@ public final class Result {
   @Override
   public String toString() {
     return "Result["
-        + decisive.launch().program()
+        + decisive.program()
         + ", exit code "
         + exitCode()
         + signal().map(signal -> " (SIG" + signal + ")").orElse("")

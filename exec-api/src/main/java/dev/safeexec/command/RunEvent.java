@@ -1,5 +1,8 @@
 package dev.safeexec.command;
 
+import dev.safeexec.sandbox.Limits;
+import java.util.Optional;
+import dev.safeexec.sandbox.Usage;
 import java.time.Duration;
 
 /**
@@ -13,6 +16,9 @@ import java.time.Duration;
  * @param stdinBytes how many bytes the JVM wrote to it
  * @param stdoutBytes how many bytes of stdout the JVM read; those that bypass it are not counted
  * @param stderrBytes the same for stderr
+ * @param signal as {@link Result#signal}
+ * @param label the command's {@link Command#label(String)}, or the empty string
+ * @param usage as {@link Result#usage}
  */
 public record RunEvent(
     String program,
@@ -22,7 +28,12 @@ public record RunEvent(
     int exitCode,
     long stdinBytes,
     long stdoutBytes,
-    long stderrBytes) {
+    long stderrBytes, Optional<Signal> signal, String label, Optional<Usage> usage) {
+/** Makes an event with no signal, label or usage. */
+ public RunEvent(String program, long pid, Duration duration, Outcome outcome, int exitCode, long stdinBytes, long stdoutBytes, long stderrBytes) {
+ this(program, pid, duration, outcome, exitCode, stdinBytes, stdoutBytes, stderrBytes, Optional.empty(), "", Optional.empty());
+}
+
   /** How a run ended. */
   public enum Outcome {
     /** With an accepted exit code. */
@@ -42,6 +53,7 @@ public record RunEvent(
     /** Before it started, because a policy or a rule about values refused it. */
     REFUSED,
     /** With a {@link StartException}. */
-    NOT_STARTED
-  }
+    NOT_STARTED,
+ /** By passing one of its {@link Limits}. */
+ RESOURCE_LIMIT }
 }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class RunException extends ExecException
     permits ExitException,
         ExecTimeoutException,
-        OutputLimitException,
+        OutputLimitException, ResourceLimitException,
         ExecCancelledException,
         ExecIoException {
   private static final long serialVersionUID = 1L;

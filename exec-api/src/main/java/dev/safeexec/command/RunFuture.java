@@ -1,8 +1,9 @@
 package dev.safeexec.command;
 
-import dev.safeexec.internal.run.Controls;
-import dev.safeexec.internal.run.Failure;
-import dev.safeexec.internal.run.RunFailure;
+import dev.safeexec.internal.run.outcome.Failure;
+import static dev.safeexec.internal.base.Times.NEVER;
+import dev.safeexec.internal.run.outcome.RunFailure;
+import dev.safeexec.internal.base.Shortages;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -11,14 +12,15 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** The future of a run. Cancelling it stops the run. */
-final class RunFuture extends CompletableFuture<Result> implements Controls.Holder {
+final class RunFuture extends CompletableFuture<Result>  {
   private static final Failure CANCELLED =
       Failure.of(Failure.Kind.CANCELLED, "was stopped because its future was cancelled.");
 
   private static final long STEP_NANOS = 100_000_000;
 
   private final Execution execution;
-  private volatile boolean cancelling;
+ private volatile boolean cancelling;
+  
 
   private RunFuture(Execution execution) {
     this.execution = execution;
@@ -27,7 +29,7 @@ final class RunFuture extends CompletableFuture<Result> implements Controls.Hold
   /** Returns a future beside a {@link Child}, which still holds the run. */
   static RunFuture watching(Execution execution) {
     RunFuture future = new RunFuture(execution);
-    execution.run.whenEnded(future::settle);
+    execution.run.whenEnded(() -> Shortages.outlast(future::settle));
     return future;
   }
 
@@ -39,39 +41,50 @@ final class RunFuture extends CompletableFuture<Result> implements Controls.Hold
   }
 
   private void settle() {
-    if (cancelling) {
-      super.cancel(true);
-      return;
-    }
+ if (cancelling) {
+ return;
+ }
+    
     try {
       complete(execution.concludeForHolder(Objects.requireNonNull(execution.run.outcome())));
-    } catch (RuntimeException | Error e) {
-      completeExceptionally(e);
+    } catch (RuntimeException e) { completeExceptionally(e);
     }
   }
 
-  @Override
-  public Controls controls() {
-    return new Controls(execution.run);
-  }
+  
 
   @Override
   public Result join() {
-    guardAgainstDeadlock(Long.MAX_VALUE);
-    return super.join();
+    execution.run.countOutsideWaiter(1);
+ try {
+ guardAgainstDeadlock(NEVER);
+ return super.join();
+ } finally {
+ execution.run.countOutsideWaiter(-1);
+ }
   }
 
   @Override
   public Result get() throws InterruptedException, ExecutionException {
-    guardAgainstDeadlock(Long.MAX_VALUE);
-    return super.get();
+    execution.run.countOutsideWaiter(1);
+ try {
+ guardAgainstDeadlock(NEVER);
+ return super.get();
+ } finally {
+ execution.run.countOutsideWaiter(-1);
+ }
   }
 
   @Override
   public Result get(long timeout, TimeUnit unit)
       throws InterruptedException, ExecutionException, TimeoutException {
     long nanos = Math.max(0, unit.toNanos(timeout));
-    return super.get(nanos - guardAgainstDeadlock(nanos), TimeUnit.NANOSECONDS);
+    execution.run.countOutsideWaiter(1);
+ try {
+ return super.get(nanos - guardAgainstDeadlock(nanos), TimeUnit.NANOSECONDS);
+ } finally {
+ execution.run.countOutsideWaiter(-1);
+ }
   }
 
   /**
@@ -82,7 +95,7 @@ final class RunFuture extends CompletableFuture<Result> implements Controls.Hold
     long start = System.nanoTime();
     long waited = 0;
     try {
-      while (!isDone() && waited < mostNanos && execution.run.waits().checkOutsideWait(waited)) {
+      while (!isDone() && waited < mostNanos && execution.run.streams().checkOutsideWait(waited)) {
         try {
           super.get(Math.min(STEP_NANOS, mostNanos - waited), TimeUnit.NANOSECONDS);
         } catch (TimeoutException
@@ -100,13 +113,13 @@ final class RunFuture extends CompletableFuture<Result> implements Controls.Hold
     return waited;
   }
 
-  /** Whoever sees the future cancelled can rely on the tree being dead. */
+  /** Returns at once, and the stop goes on behind it. */
   @Override
   public boolean cancel(boolean mayInterruptIfRunning) {
     if (!isDone()) {
+      // The end that this brings about must not complete the future before it is cancelled.
       cancelling = true;
-      execution.run.waits().stop(CANCELLED);
-      execution.observe();
+      execution.run.requestStop(CANCELLED);
     }
     return super.cancel(mayInterruptIfRunning);
   }

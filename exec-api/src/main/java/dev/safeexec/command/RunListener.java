@@ -10,10 +10,16 @@ import java.util.Objects;
 public interface RunListener {
   /**
    * Called once for each process that ended or could not start, before a call that waited for it
-   * returns. It may be called from several threads at once. An exception goes to the thread's
+   * returns. It may be called from several threads at once. Whatever it throws goes to the thread's
    * uncaught-exception handler and does not affect the run.
    */
   void onEnd(RunEvent event);
+
+  /**
+   * Called once for each process that has started, on the thread that started it and before its
+   * {@link #onEnd}. An event with a pid of -1 had no such call.
+   */
+  default void onStart(RunStart start) {}
 
   /** Has a listener hear of every run that starts from now on. */
   static void register(RunListener listener) {

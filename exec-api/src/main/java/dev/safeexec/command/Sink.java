@@ -1,6 +1,7 @@
 package dev.safeexec.command;
 
-import dev.safeexec.internal.run.Destination;
+import dev.safeexec.internal.run.settings.Destination;
+import org.jspecify.annotations.Nullable;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,13 +19,23 @@ import java.util.function.Consumer;
 public final class Sink {
   final List<Destination> destinations;
 
-  private Sink(List<Destination> destinations) {
+  Sink(List<Destination> destinations) {
     this.destinations = destinations;
   }
 
   /** The {@link Result}. One byte past {@code maxBuffer} throws {@link OutputLimitException}. */
   public static Sink capture() {
     return new Sink(List.of(Destination.Simple.CAPTURE));
+  }
+
+  /**
+   * The {@link Result}, which keeps the start and the end of any amount of output, and never stops
+   * the child. {@link Captured#excerpt} gives both, with the gap marked.
+   */
+  public static Sink excerpt(int headBytes, int tailBytes) {
+    Checks.size(headBytes, "headBytes");
+    Checks.size(tailBytes, "tailBytes");
+    return new Sink(List.of(new Destination.Excerpt(headBytes, tailBytes)));
   }
 
   /** A file, created or emptied at launch. */
@@ -64,5 +75,16 @@ public final class Sink {
       all.addAll(sink.destinations);
     }
     return new Sink(List.copyOf(all));
+  }
+
+  /** Two sinks are equal if they lead to the same places. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Sink sink && destinations.equals(sink.destinations);
+  }
+
+  @Override
+  public int hashCode() {
+    return destinations.hashCode();
   }
 }

@@ -1,6 +1,7 @@
 package dev.safeexec.command;
 
-import dev.safeexec.internal.run.Input;
+import dev.safeexec.internal.run.settings.Input;
+import org.jspecify.annotations.Nullable;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -11,7 +12,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public final class Source {
   final Input input;
 
-  private Source(Input input) {
+  Source(Input input) {
     this.input = input;
   }
 
@@ -32,8 +33,9 @@ public final class Source {
 
   /**
    * A stream, for one run only. It is read on a thread of its own and is not closed. If it throws,
-   * the child is stopped before it sees an end of input. If it is still blocked when the child has
-   * exited, that thread is interrupted and not waited for.
+   * the child is stopped before it sees an end of input. A read that is still blocked when the child
+   * has exited is not waited for. It is interrupted if that cannot close a channel; otherwise it
+   * takes what arrives next, up to 64 KiB, and drops it. From {@code System.in} it takes nothing.
    */
   public static Source stream(InputStream stream) {
     return new Source(
@@ -48,5 +50,16 @@ public final class Source {
   /** The JVM's own stdin. */
   public static Source inherit() {
     return new Source(Input.Simple.INHERIT);
+  }
+
+  /** Two sources are equal if they stand for the same text, bytes or file. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Source source && input.equals(source.input);
+  }
+
+  @Override
+  public int hashCode() {
+    return input.hashCode();
   }
 }

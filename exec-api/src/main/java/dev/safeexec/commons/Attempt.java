@@ -1,5 +1,8 @@
 package dev.safeexec.commons;
 
+import dev.safeexec.internal.command.CommandInternals;
+import dev.safeexec.internal.run.settings.LeftoverRule;
+import dev.safeexec.internal.run.settings.Setting;
 import dev.safeexec.command.Command;
 import dev.safeexec.command.Source;
 import dev.safeexec.command.StartException;
@@ -111,7 +114,7 @@ final class Attempt extends DefaultExecutor {
       throws IOException {
     try {
       Command command = recipe.command(line, environment).stdin(Source.pipe());
-      process = new ChildProcess(command.spawn(), streams.getClass() == PumpStreamHandler.class);
+      process = new ChildProcess(CommandInternals.with(command, Setting.LEFTOVERS, LeftoverRule.SPARE_AND_ACCEPT).spawn(), streams.getClass() == PumpStreamHandler.class);
       return process;
     } catch (StartException | IllegalArgumentException | IllegalStateException e) {
       throw new IOException(e.getMessage(), e);

@@ -1,5 +1,8 @@
 package dev.safeexec.commons;
 
+import dev.safeexec.internal.command.CommandInternals;
+import dev.safeexec.internal.run.Run;
+import dev.safeexec.internal.run.RunAsProcess;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -8,7 +11,6 @@ import dev.safeexec.command.ExecCancelledException;
 import dev.safeexec.command.ExitException;
 import dev.safeexec.command.Result;
 import dev.safeexec.command.RunException;
-import dev.safeexec.internal.run.Controls;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -20,14 +22,14 @@ import org.apache.commons.exec.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Child} in the shape that watchdogs, destroyers and stream handlers know. */
-final class ChildProcess extends Process {
+final class ChildProcess extends RunAsProcess {
   private static final long REVIEW_INTERVAL = SECONDS.toNanos(1);
 
   /** For so many reviews after the exit, a process that was left running may go on writing. */
   private static final int LINGERING_REVIEWS = 5;
 
   private final Child child;
-  private final Controls controls;
+  private final Run run;
   private final ProcessInput stdin;
   private final ProcessOutput stdout;
   private final ProcessOutput stderr;
@@ -47,12 +49,14 @@ final class ChildProcess extends Process {
    * @param pumped whether the handler is known to read each stream at once and to its end, or never
    */
   ChildProcess(Child child, boolean pumped) {
-    this.child = child;
+    super(CommandInternals.run(child));
+ this.child = child;
+ run = CommandInternals.run(child);
     CompletableFuture<Result> end = child.onExit();
-    controls = ((Controls.Holder) end).controls();
+    
     stdin = new ProcessInput(child.stdin(), this::hasEnded);
-    stdout = new ProcessOutput(child, controls, false, pumped);
-    stderr = new ProcessOutput(child, controls, true, pumped);
+    stdout = new ProcessOutput(child, run, false, pumped);
+    stderr = new ProcessOutput(child, run, true, pumped);
     var unused = end.whenComplete(this::end);
   }
 
@@ -91,9 +95,11 @@ final class ChildProcess extends Process {
     try {
       while (!ended.await(REVIEW_INTERVAL, NANOSECONDS)) {
         lingered += child.isAlive() ? 0 : 1;
-        if (lingered >= LINGERING_REVIEWS || stdout.lostItsPump() || stderr.lostItsPump()) {
-          controls.requestStop();
-        }
+        if (stdout.lostItsPump() || stderr.lostItsPump()) {
+ CommandInternals.beginStop(child);
+ } else if (lingered >= LINGERING_REVIEWS) {
+ run.giveUpOnPipes();
+ }
       }
     } catch (InterruptedException e) {
       interrupted = Thread.currentThread();
@@ -107,60 +113,34 @@ final class ChildProcess extends Process {
     return ended.await(timeout, unit) || !child.isAlive();
   }
 
-  /** An exited child has its value even while another process holds its pipes. */
+  /** Asking for it ends the wait for pipes that other processes hold. */
   @Override
   public int exitValue() {
-    if (hasEnded()) {
-      return exitValue;
-    } else if (child.isAlive()) {
-      throw new IllegalThreadStateException("The process has not exited.");
-    }
-    return child.stop().exitCode();
-  }
-
-  @Override
-  public boolean isAlive() {
-    return child.isAlive();
+    int value = super.exitValue();
+    run.giveUpOnPipes();
+    return value;
   }
 
   @Override
   public void destroy() {
     destroyed = true;
-    controls.requestStop();
+    super.destroy();
   }
 
   @Override
   public Process destroyForcibly() {
     destroyed = true;
-    controls.requestKill();
-    return this;
+    return super.destroyForcibly();
   }
 
-  @Override
-  public boolean supportsNormalTermination() {
-    return ProcessHandle.current().supportsNormalTermination();
-  }
-
-  @Override
-  public long pid() {
-    return child.pid();
-  }
+  
 
   @Override
   public CompletableFuture<Process> onExit() {
     return exit.copy();
   }
 
-  @Override
-  public ProcessHandle toHandle() {
-    // In this order: the pid is the child's for as long as it is alive.
-    return ProcessHandle.of(pid()).filter(handle -> isAlive()).orElse(new EndedHandle(pid()));
-  }
-
-  @Override
-  public String toString() {
-    return "Process[pid=" + pid() + "]";
-  }
+  
 
   /** Returns the failure that accounts for that exit value, if there is one. */
   @Nullable Throwable exitFailure(int value) {

@@ -1,9 +1,10 @@
 package dev.safeexec.commons;
 
+import dev.safeexec.internal.run.LiveStream;
+import dev.safeexec.internal.run.Run;
 import dev.safeexec.command.Child;
 import dev.safeexec.command.ExitException;
 import dev.safeexec.command.RunException;
-import dev.safeexec.internal.run.Controls;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,7 +20,10 @@ final class ProcessOutput extends InputStream {
   private static final int BUSY_SIZE = 64 * 1024;
 
   private final Child child;
-  private final Controls controls;
+  
+/** Only for closing the pipe. Null if the stream goes elsewhere. */
+ private final @Nullable LiveStream live;
+
   private final boolean isStderr;
   private final boolean pumped;
 
@@ -29,9 +33,9 @@ final class ProcessOutput extends InputStream {
   private volatile boolean exhausted;
   private volatile boolean closed;
 
-  ProcessOutput(Child child, Controls controls, boolean isStderr, boolean pumped) {
+  ProcessOutput(Child child, Run run, boolean isStderr, boolean pumped) {
     this.child = child;
-    this.controls = controls;
+    live = run.streams().live(!isStderr);
     this.isStderr = isStderr;
     this.pumped = pumped;
     // Another handler may begin to read at any time. What a pump does not claim, nobody wants.
@@ -41,7 +45,7 @@ final class ProcessOutput extends InputStream {
   }
 
   private InputStream claim() {
-    if ((isStderr ? controls.stderr() : controls.stdout()) == null) {
+    if (live == null) {
       return nullInputStream();
     }
     return (isStderr ? child.stderr() : child.stdout()).stream();
@@ -115,10 +119,10 @@ final class ProcessOutput extends InputStream {
 
   @Override
   public void close() {
-    if (!closed) {
-      closed = true;
-      controls.hangUp(isStderr);
-    }
+    if (!closed && live != null) {
+ live.hangUp();
+ }
+ closed = true;
   }
 
   /** Tells whether the pump ended early, as it silently does when its target throws. */

@@ -1,14 +1,29 @@
 package dev.safeexec.internal.run;
 
-import static dev.safeexec.internal.base.Times.NEVER;
-import static dev.safeexec.internal.base.Times.SECOND;
-
-import dev.safeexec.internal.base.MessageText;
-import dev.safeexec.internal.base.Times;
-import java.lang.ref.Reference;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.charset.CharacterCodingException;
-import java.util.function.Predicate;
+import dev.safeexec.internal.run.outcome.Failure;
+import java.io.IOException;
+import dev.safeexec.internal.run.outcome.Kept;
+import java.util.List;
+import dev.safeexec.internal.base.MessageText;
+import static dev.safeexec.internal.base.Times.NEVER;
 import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.safeexec.internal.run.outcome.Outcome;
+import dev.safeexec.internal.run.io.OutputPipe;
+import java.util.regex.Pattern;
+import java.util.function.Predicate;
+import java.lang.ref.Reference;
+import dev.safeexec.internal.run.outcome.RunFailure;
+import static dev.safeexec.internal.base.Times.SECOND;
+import dev.safeexec.internal.run.settings.Setting;
+import dev.safeexec.internal.run.io.Splitter;
+import dev.safeexec.internal.run.settings.StageSettings;
+import dev.safeexec.internal.run.io.StreamBuffer;
+import dev.safeexec.internal.run.io.StreamName;
+import dev.safeexec.internal.run.io.TextSearch;
+import dev.safeexec.internal.base.Times;
 
 /**
  * The caller's side of a live stream, for one thread at a time. The run refers to it weakly, and
@@ -22,18 +37,28 @@ public final class LiveStream {
   private static final long CATCH_UP = SECOND;
 
   private final Run run;
-  private final Outlet outlet;
-  private final Backlog backlog;
+  private final RunStreams streams;
+  private final OutputPipe output;
+  private final StreamName name;
+  private final StageSettings settings;
   private final Splitter splitter;
+
   private boolean splitsLines;
   private boolean drained;
   private long catchUpEnd = NEVER;
+  private volatile @Nullable Thread lastReader;
 
-  LiveStream(Run run, Outlet outlet, Backlog backlog) {
+  LiveStream(Run run, OutputPipe output, StageSettings settings) {
     this.run = run;
-    this.outlet = outlet;
-    this.backlog = backlog;
-    splitter = new Splitter(outlet.launch.charset, outlet.limit);
+    this.output = output;
+    this.settings = settings;
+    streams = run.streams();
+    name = output.name();
+    splitter = new Splitter(settings.get(Setting.CHARSET), settings.bufferLimit());
+  }
+
+  public StreamName name() {
+    return name;
   }
 
   /**
@@ -42,12 +67,23 @@ public final class LiveStream {
    * @throws IllegalStateException if some already was
    */
   public void claim() {
-    run.lock.lock();
-    try {
-      backlog.claim(this);
-    } finally {
-      run.lock.unlock();
+    if (!streams.claim(output, this)) {
+      throw new IllegalStateException(
+          "The start of "
+              + settings.program()
+              + "'s "
+              + name
+              + " was dropped, because more than "
+              + MessageText.size(settings.bufferLimit())
+              + " went unclaimed for a second. Call "
+              + name
+              + "() sooner, or raise maxBuffer. The result still has its tail.");
     }
+  }
+
+  /** Tells whether the current thread was the last to take bytes from the pipe. */
+  public boolean wasReadByThisThread() {
+    return lastReader == Thread.currentThread();
   }
 
   /** Sets what ends a piece; see {@link Splitter#splitAt}. */
@@ -70,25 +106,36 @@ public final class LiveStream {
     checkRun();
     try {
       String piece = splitter.next();
-      while (piece == null && !drained && (until == NEVER || run.now() < until)) {
-        fill(until);
+      for (boolean inTime = true; piece == null && !drained && inTime; ) {
+        inTime = fill(until);
         piece = splitter.next();
       }
       return piece == null && drained ? splitter.last() : piece;
     } catch (Splitter.TooLongException e) {
-      throw abandon(outlet.tooLong(splitsLines ? "line" : "record"));
+      throw abandon(name.tooLong(splitsLines ? "line" : "record", settings.bufferLimit()));
     } catch (CharacterCodingException e) {
       throw abandon(
           new Failure(
               Failure.Kind.IO,
-              outlet.stage,
+              name.stage(),
               "wrote a record to "
-                  + outlet.name
+                  + name
                   + " that is not valid "
-                  + outlet.launch.charset
+                  + settings.get(Setting.CHARSET)
                   + ". Set charset(), or read bytes with stream().",
               e));
     }
+  }
+
+  /** Returns the next line, or null if none comes in time or the run has ended well. */
+  public @Nullable String pollLine(long timeout) throws RunFailure {
+    splitAt(Splitter.LINES);
+    long until = Times.after(run.now(), timeout);
+    String line = next(until);
+    if (line == null) {
+      hasEndedBy(until);
+    }
+    return line;
   }
 
   /** Returns the next line, or null at the end of a run that succeeded. */
@@ -97,51 +144,84 @@ public final class LiveStream {
     return lineBy(Times.after(run.now(), timeout), timeout);
   }
 
+  private @Nullable String lineBy(long until, long timeout) throws RunFailure {
+    String line = next(until);
+    if (line == null && !hasEndedBy(until)) {
+      throw timedOut("line", timeout);
+    }
+    return line;
+  }
+
   /** Reads up to the first line that matches, and then gives up the claim. */
   public String awaitLine(Predicate<? super String> wanted, long timeout) throws RunFailure {
     long until = Times.after(run.now(), timeout);
     splitAt(Splitter.LINES);
     for (String line; (line = lineBy(until, timeout)) != null; ) {
       if (wanted.test(line)) {
-        run.lock.lock();
-        try {
-          backlog.unclaim();
-          run.advance();
-        } finally {
-          run.lock.unlock();
-        }
+        unclaim();
         return line;
       }
+      if (run.now() >= until && splitter.unread() == 0) {
+        throw timedOut("line", timeout);
+      }
     }
-    throw abandon(
-        new Failure(
-            Failure.Kind.EXIT,
-            outlet.stage,
-            " before it wrote the awaited line to " + outlet.name,
-            null));
+    throw endedBefore("line");
   }
 
-  private @Nullable String lineBy(long until, long timeout) throws RunFailure {
-    String line = next(until);
-    if (line != null) {
-      return line;
+  /** Reads up to the end of the first match of any pattern, and then gives up the claim. */
+  public TextSearch.Found awaitText(List<Pattern> patterns, long timeout) throws RunFailure {
+    long until = Times.after(run.now(), timeout);
+    splitAt(Splitter.LINES);
+    TextSearch search = new TextSearch(patterns, settings.bufferLimit());
+    for (boolean inTime = true; ; inTime = fill(until)) {
+      checkRun();
+      TextSearch.Found found = search.searchIn(splitter);
+      if (found != null) {
+        unclaim();
+        return found;
+      }
+      if (drained || !inTime) {
+        throw hasEndedBy(until) ? endedBefore("text") : timedOut("text", timeout);
+      }
     }
-    // It may have closed the stream and gone on running.
-    run.waits.awaitEndUntil(until);
-    if (drained && run.outcome() != null) {
-      finish();
-      return null;
+  }
+
+  private void unclaim() {
+    streams.withBuffer(
+        output,
+        buffer -> {
+          buffer.unclaim();
+          return true;
+        });
+  }
+
+  /** The child may have closed the stream and gone on running. It throws if the run has failed. */
+  @CanIgnoreReturnValue
+  private boolean hasEndedBy(long until) throws RunFailure {
+    if (!drained || run.awaitEnd(until, false) == null) {
+      return false;
     }
-    throw abandon(
-        new Failure(
-            Failure.Kind.TIMEOUT,
-            outlet.stage,
-            "timed out and was stopped: it did not write the awaited line to "
-                + outlet.name
-                + " within "
-                + MessageText.time(timeout)
-                + ". Wait longer, or check which stream carries the line.",
-            null));
+    finish();
+    return true;
+  }
+
+  private RunFailure endedBefore(String awaited) {
+    String when = " before it wrote the awaited " + awaited + " to " + name;
+    return abandon(new Failure(Failure.Kind.EXIT, name.stage(), when, null));
+  }
+
+  private RunFailure timedOut(String awaited, long timeout) {
+    String what =
+        "timed out and was stopped: it did not write the awaited "
+            + awaited
+            + " to "
+            + name
+            + " within "
+            + MessageText.time(timeout)
+            + ". Wait longer, or check which stream carries the "
+            + awaited
+            + ".";
+    return abandon(new Failure(Failure.Kind.TIMEOUT, name.stage(), what, null, "AWAITED_OUTPUT"));
   }
 
   /** Returns the next byte, or -1 at the end of a run that succeeded. */
@@ -154,23 +234,31 @@ public final class LiveStream {
   public int read(byte[] into, int offset, int length) throws RunFailure {
     checkRun();
     if (length >= DIRECT_SIZE && !splitter.holdsBytes()) {
-      int count = receive(into, offset, length, NEVER);
+      int count = receive(into, offset, length, NEVER, true);
       return count < 0 ? finish() : count;
     }
     return refill() ? splitter.take(into, offset, length) : finish();
   }
 
+  /** Reads as a plain pipe does: it ignores interrupts, and ends however the child did. */
+  public int readPlainly(byte[] into, int offset, int length) throws IOException {
+    try {
+      int count =
+          splitter.unread() > 0
+              ? splitter.take(into, offset, length)
+              : receive(into, offset, length, NEVER, false);
+      if (count < 0 && end() == Kept.End.HELD_BY_LEFTOVER) {
+        throw new IOException(settings.program() + " " + Failure.stdoutHeld(name.stage()).what());
+      }
+      return count;
+    } catch (RunFailure e) {
+      throw new AssertionError("Only a read that stops on interrupts can fail the run.", e);
+    }
+  }
+
   /** Returns how many bytes can be read without blocking, as far as is known. */
   public int available() {
-    if (splitter.unread() > 0) {
-      return splitter.unread();
-    }
-    run.lock.lock();
-    try {
-      return backlog.size();
-    } finally {
-      run.lock.unlock();
-    }
+    return splitter.unread() > 0 ? splitter.unread() : streams.withBuffer(output, StreamBuffer::size);
   }
 
   private boolean refill() throws RunFailure {
@@ -181,20 +269,23 @@ public final class LiveStream {
     return splitter.unread() > 0;
   }
 
-  private void fill(long until) throws RunFailure {
+  /** Reads once into the splitter, and returns whether there is time for more. */
+  @CanIgnoreReturnValue
+  private boolean fill(long until) throws RunFailure {
     byte[] room = splitter.room();
-    splitter.filled(
-        Math.max(0, receive(room, splitter.offset(), room.length - splitter.offset(), until)));
+    int offset = splitter.offset();
+    splitter.filled(Math.max(0, receive(room, offset, room.length - offset, until, true)));
+    return until == NEVER || run.now() < until;
   }
 
-  private int receive(byte[] into, int offset, int length, long until) throws RunFailure {
-    run.lock.lock();
+  private int receive(byte[] into, int offset, int length, long until, boolean stopOnInterrupt)
+      throws RunFailure {
     try {
-      int count = backlog.read(into, offset, length, until);
+      int count = streams.read(output, into, offset, length, until, stopOnInterrupt);
       drained = count < 0;
+      lastReader = Thread.currentThread();
       return count;
     } finally {
-      run.lock.unlock();
       Reference.reachabilityFence(this);
     }
   }
@@ -203,7 +294,7 @@ public final class LiveStream {
   private void checkRun() throws RunFailure {
     Outcome outcome = run.outcome();
     if (outcome == null) {
-      run.waits.failIfInterrupted();
+      run.failIfInterrupted();
     } else if (outcome.interruption() != null) {
       long now = run.now();
       catchUpEnd = Math.min(catchUpEnd, now + CATCH_UP);
@@ -214,74 +305,85 @@ public final class LiveStream {
   }
 
   /** Waits for the run, and throws unless what was read is all of a successful child's output. */
+  @CanIgnoreReturnValue
   private int finish() throws RunFailure {
-    Outcome outcome = run.waits.awaitEnd();
+    Outcome outcome = run.awaitEnd();
     if (outcome.failure() != null) {
       throw new RunFailure(outcome);
     }
-    if (backlog.lostBytes()) {
-      throw new RunFailure(
-          outcome.failedBy(
-              new Failure(
-                  Failure.Kind.STOPPED,
-                  outlet.stage,
-                  "was closed while its "
-                      + outlet.name
-                      + " was unread, and the rest was discarded. Read to the end before close().",
-                  null)));
+    if (lostBytes()) {
+      String what =
+          "was closed while its "
+              + name
+              + " was unread, and the rest was discarded. Read to the end before close().";
+      throw new RunFailure(outcome.failedBy(new Failure(Failure.Kind.STOPPED, name.stage(), what, null)));
+    }
+    if (end() == Kept.End.HELD_BY_LEFTOVER) {
+      throw new RunFailure(outcome.failedBy(Failure.stdoutHeld(name.stage())));
     }
     return -1;
   }
 
+  /** Both are settled once this thread has read to the end, which it did under the run's lock. */
+  private Kept.@Nullable End end() {
+    return output.end();
+  }
+
+  private boolean lostBytes() {
+    return Objects.requireNonNull(output.buffer()).lostBytes();
+  }
+
   /** Tells whether the stream was read to its real end, with nothing dropped. */
   public boolean isComplete() {
-    run.lock.lock();
-    try {
-      return drained && splitter.unread() == 0 && outlet.reachedEnd() && !backlog.lostBytes();
-    } finally {
-      run.lock.unlock();
-    }
+    return drained
+        && splitter.unread() == 0
+        && (end() == Kept.End.REACHED || end() == Kept.End.STOPPED)
+        && !lostBytes();
   }
 
   /** Drops the rest of the stream. */
   public void discard() {
-    run.lock.lock();
-    try {
-      backlog.discard();
-      run.advance();
-    } finally {
-      run.lock.unlock();
-    }
+    streams.withBuffer(
+        output,
+        buffer -> {
+          buffer.discard();
+          return true;
+        });
+  }
+
+  /** Closes our end of the pipe of a running child, whose next write to it then fails. */
+  public void hangUp() {
+    streams.withBuffer(
+        output,
+        buffer -> {
+          if (run.outcome() == null) {
+            buffer.discard();
+            output.close();
+          }
+          return true;
+        });
   }
 
   /** Drops the rest, and gives a child that has nothing more to say a moment to exit by itself. */
   public void letFinish() {
-    run.lock.lock();
     try {
       long until = run.now() + SECOND;
       byte[] trailer = new byte[DIRECT_SIZE];
       int count = 1;
       for (int seen = splitter.unread(); count > 0 && seen < trailer.length; seen += count) {
-        count = backlog.read(trailer, 0, trailer.length, until);
+        count = streams.read(output, trailer, 0, trailer.length, until, true);
       }
       if (count < 0) {
-        run.waits.awaitEndUntil(until);
+        run.awaitEnd(until, false);
       }
     } catch (RunFailure stopFollows) {
       // The caller goes on to stop the run, and has no use for its outcome.
-    } finally {
-      run.lock.unlock();
     }
   }
 
   /** Drops the rest, stops the run, and returns the exception for that failure. */
   public RunFailure abandon(Failure why) {
     discard();
-    return run.waits.fail(why);
-  }
-
-  /** Returns the failure for an exception from where the caller sent this stream. */
-  public Failure sinkFailed(Throwable cause) {
-    return Failure.io(outlet.stage, "the sink of its " + outlet.name, cause);
+    return run.fail(why);
   }
 }

@@ -1,388 +1,332 @@
 package dev.safeexec.internal.run;
 
-import static dev.safeexec.internal.base.Times.NEVER;
-
 import dev.safeexec.internal.base.Alarm;
-import dev.safeexec.internal.base.Threads;
-import dev.safeexec.internal.os.Engine;
-import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.nio.ByteBuffer;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.safeexec.internal.run.outcome.Failure;
+import java.io.IOException;
+import dev.safeexec.internal.run.io.InputPipe;
+import dev.safeexec.internal.os.LaunchException;
 import java.util.List;
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.ReentrantLock;
+import dev.safeexec.internal.run.settings.Mode;
+import static dev.safeexec.internal.base.Times.NEVER;
 import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.safeexec.internal.os.OsProcess;
+import dev.safeexec.internal.run.outcome.Outcome;
+import dev.safeexec.internal.os.ProcessSpec;
+import dev.safeexec.internal.run.outcome.RunFailure;
+import dev.safeexec.internal.base.Shortages;
+import dev.safeexec.internal.run.stop.ShutdownHook;
+import dev.safeexec.internal.run.settings.StageSettings;
+import dev.safeexec.internal.os.TerminalSize;
 
 /**
- * The state machine behind every way to run a command: running, perhaps stopping, settled, ended.
- *
- * <p>Nothing here blocks. Whoever changes the state, be it the caller, the engine's thread or the
- * timer, holds {@link #lock} and then calls {@link #advance}. The lock guards every mutable field,
- * here and in the run's parts. {@link Waits} has the blocking operations.
+ * A started command or pipeline. It is thread-safe. An interrupt of a thread that waits here stops
+ * the run and keeps the flag, unless a method says otherwise.
  */
-public final class Run implements Runnable {
-  final ReentrantLock lock = new ReentrantLock();
-  final Condition changed = lock.newCondition();
-  final Deadlines deadlines;
-  final Waits waits;
-  final List<Stage> stages = new ArrayList<>(1);
-  final List<Outlet> outlets = new ArrayList<>(2);
-  final List<Port> ports = new ArrayList<>(4);
-  final List<SinkCopier> copiers = new ArrayList<>(0);
-  @Nullable Inlet inlet;
+public final class Run implements ShutdownHook.Stoppable {
+  private final RunPlan plan;
+  private final long[] pids;
+  private final RunDriver driver;
+  private final RunStreams streams;
 
-  /** Whether the calling thread polls the ports, so that no other thread is involved. */
-  boolean attended;
+  /** How many threads are waiting for the end. */
+  private final AtomicInteger waiters = new AtomicInteger();
 
-  /** The thread that is in {@code stop()} or {@code close()}. */
-  @Nullable Thread closer;
+  /** Lets an alarm be made before the processes are, so that they never exist without one. */
+  private static final class AlarmTask implements Runnable {
+    volatile @Nullable Runnable target;
 
-  private final long startedAt = System.nanoTime();
-  private final List<Throwable> suppressed = new ArrayList<>(0);
-  private final List<Runnable> followers = new ArrayList<>(0);
-  private @Nullable Failure failure;
-
-  /** The failure to report if a sink turns out too slow for a run that is being hurried. */
-  private @Nullable Failure hurriedBy;
-
-  private @Nullable Stopping stopping;
-  private List<Long> survivors = List.of();
-  private @Nullable Alarm timer;
-  private long timerAt = NEVER;
-
-  /** Set once, under the lock. */
-  private volatile @Nullable Outcome outcome;
-
-  Run(Engine engine, Mode mode, boolean attended) {
-    this.attended = attended;
-    deadlines = new Deadlines(mode);
-    waits = new Waits(this, engine);
-  }
-
-  void add(Stage stage) {
-    stages.add(stage);
-    deadlines.include(stage.launch);
-    for (Outlet outlet : new Outlet[] {stage.stdout, stage.stderr}) {
-      if (outlet != null) {
-        outlets.add(outlet);
-        ports.add(outlet);
+    @Override
+    public void run() {
+      Runnable task = target;
+      if (task != null) {
+        task.run();
       }
     }
-    ports.add(stage);
   }
 
-  void begin(@Nullable Inlet stdin) {
-    lock.lock();
+  private Run(RunPlan plan, List<OsProcess> processes, Alarm alarm) {
+    this.plan = plan;
+    pids = new long[processes.size()];
+    for (int i = 0; i < pids.length; i++) {
+      pids[i] = processes.get(i).pid();
+    }
+    driver = new RunDriver(plan, processes, alarm, this);
+    streams = new RunStreams(this, driver);
+  }
+
+  /** Starts the processes. Once they exist it cannot fail, since somebody must own them. */
+  public static Run start(RunPlan plan, List<ProcessSpec> specs) throws LaunchException {
+    AlarmTask task = new AlarmTask();
+    Alarm alarm = plan.clock().newAlarm(task);
+    List<OsProcess> processes = null;
     try {
-      inlet = stdin;
-      if (stdin != null) {
-        ports.add(stdin);
-        stdin.begin();
-      }
-      for (Outlet outlet : outlets) {
-        Backlog backlog = outlet.backlog;
-        if (backlog != null && backlog.copier != null) {
-          copiers.add(backlog.copier);
-          backlog.copier.begin(this, outlet, backlog);
-        }
-      }
-
-      advance();
+      processes = plan.engine().start(specs);
     } finally {
-      lock.unlock();
+      if (processes == null) {
+        alarm.close();
+      }
+    }
+    Run run = null;
+    while (run == null) {
+      try {
+        run = new Run(plan, processes, alarm);
+      } catch (OutOfMemoryError shortage) {
+        Shortages.pause();
+      }
+    }
+    task.target = run.driver;
+    run.begin();
+    return run;
+  }
+
+  private void begin() {
+    driver.lock.lock();
+    try {
+      InputPipe stdin = driver.state.pipeline.stdin;
+      ByteBuffer preset = plan.preset();
+      try {
+        if (stdin != null && preset != null) {
+          stdin.send(preset, true);
+        }
+        driver.state.copiers.start(streams, driver.state.pipeline);
+      } catch (OutOfMemoryError shortage) {
+        driver.stopSoon(Failure.CALLER_FAILED);
+        driver.state.fail(Failure.io(Failure.WHOLE, "starting a thread", shortage));
+      }
+      driver.advance();
+    } finally {
+      driver.lock.unlock();
     }
   }
 
-  /** Returns the blocking operations. */
-  public Waits waits() {
-    return waits;
+  /** Returns its three streams. */
+  public RunStreams streams() {
+    return streams;
   }
 
-  /** Returns the last stage's pid. */
-  public long pid() {
-    return stages.get(stages.size() - 1).process.pid();
+  /** Returns the settings of a stage. */
+  public StageSettings settings(int stage) {
+    return plan.stages().get(stage).settings();
   }
 
-  /** Returns the outcome, or null until the run has ended. */
+  public int stageCount() {
+    return pids.length;
+  }
+
+  public long pid(int stage) {
+    return pids[stage];
+  }
+
+  @Override
   public @Nullable Outcome outcome() {
-    return outcome;
+    return driver.outcome();
+  }
+
+  /** Returns the nanoseconds since it began. */
+  @SuppressWarnings("GuardedBy") // The time depends on final fields only.
+  public long now() {
+    return driver.state.now();
   }
 
   /** Runs a task once the run has ended, on a thread that may run the caller's code. */
   public void whenEnded(Runnable task) {
-    lock.lock();
+    driver.lock.lock();
     try {
-      if (outcome == null) {
-        followers.add(task);
+      if (driver.follow(task)) {
         return;
       }
     } finally {
-      lock.unlock();
+      driver.lock.unlock();
     }
     task.run();
   }
 
-  /** Begins to stop the run for that reason, and does not wait. */
-  public void requestStop(Failure why) {
-    lock.lock();
+  /** Returns the outcome so far, having looked for exits that nobody has reported yet. */
+  public Outcome snapshot() {
+    driver.lock.lock();
     try {
-      abort(why);
-      advance();
+      isAlive();
+      Outcome outcome = driver.state.outcome();
+      return outcome != null ? outcome : driver.state.snapshot();
     } finally {
-      lock.unlock();
+      driver.lock.unlock();
     }
   }
 
-  /** As {@link #requestStop}, with SIGKILL at once. */
-  void requestKill(Failure why) {
-    lock.lock();
+  /** Tells whether any stage is still running. */
+  @CanIgnoreReturnValue
+  public boolean isAlive() {
+    driver.lock.lock();
     try {
-      requestStop(why);
-      if (stopping != null) {
-        stopping.force();
+      boolean alive = !driver.state.pipeline.collectExits();
+      driver.advance();
+      return alive;
+    } finally {
+      driver.lock.unlock();
+    }
+  }
+
+  /** Signals each stage that is still running. */
+  public void signal(String name) throws IOException {
+    driver.lock.lock();
+    try {
+      driver.state.pipeline.signal(name);
+    } finally {
+      driver.lock.unlock();
+    }
+  }
+
+  /** Changes the size of its terminal, unless it has ended. */
+  public void resize(TerminalSize size) throws IOException {
+    driver.lock.lock();
+    try {
+      if (!driver.state.pipeline.allExited()) {
+        driver.state.pipeline.last().process.resize(size);
       }
     } finally {
-      lock.unlock();
+      driver.lock.unlock();
     }
   }
 
-  long now() {
-    return System.nanoTime() - startedAt;
-  }
-
-  boolean isStopping() {
-    return stopping != null;
-  }
-
-  /** Tells whether somebody wants the run over, so that unread output must not hold it up. */
-  boolean isEnding() {
-    return stopping != null || closer != null;
-  }
-
-  boolean isEndedBy(@Nullable Thread thread) {
-    return closer != null && closer == thread;
-  }
-
-  /** Runs the caller's source or sink on a thread of its own. Returns whether one was to be had. */
-  boolean execute(Runnable task) {
-    try {
-      Threads.execute(task);
-      return true;
-    } catch (OutOfMemoryError noThreads) {
-      abort(Failure.io(Failure.WHOLE, "starting a thread", noThreads));
-      return false;
-    }
-  }
-
-  /** Records a failure, of which the first wins, and sets about ending the run. */
-  void abort(Failure why) {
-    if (outcome != null) {
-      return;
-    }
-    if (stopping == null && !deadlines.hasSettled() && collectExits()) {
-      settle(false);
-    }
-    boolean endedByItself = stopping == null && deadlines.hasSettled();
-    if (!(endedByItself && why.kind() == Failure.Kind.STOPPED)) {
-      record(why);
-    }
-    // What a child left behind is left alone, unless it may be what floods the stream.
-    if (stopping == null && (!endedByItself || why.kind() == Failure.Kind.LIMIT)) {
-      attended = false;
-      deadlines.unsettle();
-      stopping = new Stopping(this);
-    } else if (deadlines.hasSettled()) {
-      hurry(why);
-    }
-  }
-
-  private void record(Failure why) {
-    if (failure == null) {
-      failure = why;
-    } else if (why.cause() != null && why.cause() != failure.cause()) {
-      suppressed.add(why.cause());
-    }
-  }
-
-  private void hurry(Failure why) {
-    hurriedBy = hurriedBy == null ? why : hurriedBy;
-    deadlines.hurry(now());
-  }
-
-  /** Looks for exits that nobody has reported yet, and returns whether all stages are gone. */
-  boolean collectExits() {
-    for (Stage stage : stages) {
-      stage.serveIfWanted();
-    }
-    return allExited();
-  }
-
-  boolean allExited() {
-    for (Stage stage : stages) {
-      if (!stage.exited()) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  void treeEnded(List<Long> unkillable) {
-    survivors = unkillable;
-    settle(true);
-    advance();
-  }
-
-  private void settle(boolean stopped) {
-    deadlines.settle(now(), stopped);
-    if (inlet != null) {
-      inlet.close();
-    }
-  }
-
-  /** Applies every rule to the present state, and returns when that is next due. */
-  long advance() {
-    if (outcome != null) {
-      return NEVER;
-    }
-    long now = now();
-    long next = deadlines.hasSettled() ? NEVER : whileRunning(now);
-    for (Outlet outlet : outlets) {
-      if (outlet.backlog != null) {
-        next = Math.min(next, outlet.backlog.review(now));
-      }
-    }
-    for (int i = 0; i < ports.size() && !attended; i++) {
-      ports.get(i).arm();
-    }
-    if (deadlines.hasSettled()) {
-      next = Math.min(next, whileSettled(now));
-    }
-    if (outcome == null && !attended && next < timerAt) {
-      cancelTimer();
-      timerAt = next;
-      timer = Threads.schedule(this, next - now);
-    }
-    return next;
-  }
-
-  private long whileRunning(long now) {
-    if (stopping == null && now >= deadlines.expiry()) {
-      // What is waiting to be seen happened in time.
-      for (Outlet outlet : outlets) {
-        if (!outlet.holdsChildBack()) {
-          outlet.serve();
-        }
-      }
-      excuseSilence(now);
-      if (stopping == null
-          && !deadlines.hasSettled()
-          && !collectExits()
-          && now >= deadlines.expiry()) {
-        abort(deadlines.expired(now));
-      }
-    }
-    if (stopping != null) {
-      stopping.noteExits(allExited());
-    } else if (!allExited()) {
-      return deadlines.expiry();
-    } else if (!deadlines.hasSettled()) {
-      settle(false);
-    }
-    return NEVER;
-  }
-
-  private void excuseSilence(long now) {
-    for (Outlet outlet : outlets) {
-      if (outlet.holdsChildBack()) {
-        deadlines.sawOutput(now);
-      }
-    }
-  }
-
-  private long whileSettled(long now) {
-    // The child itself was in time, so the timeout only ends the wait for what it left behind.
-    if (hurriedBy == null && now >= deadlines.timeout()) {
-      hurry(deadlines.expired(now));
-    }
-    long timeout = hurriedBy == null ? deadlines.timeout() : NEVER;
-    boolean open = false;
-    for (Outlet outlet : outlets) {
-      open |= !outlet.ended();
-    }
-    if (open) {
-      excuseSilence(now);
-      long pipesEnd = deadlines.pipesEnd(now);
-      if (now < pipesEnd) {
-        return Math.min(pipesEnd, timeout);
-      }
-      for (Outlet outlet : outlets) {
-        outlet.cut();
-      }
-    }
-    if (!deadlines.hasSettled()) {
-      return NEVER;
-    }
-    for (SinkCopier copier : copiers) {
-      if (copier.isBusy()) {
-        if (now < deadlines.sinksEnd()) {
-          return Math.min(deadlines.sinksEnd(), timeout);
-        }
-        failure = failure == null ? hurriedBy : failure;
-      }
-    }
-    end();
-    return NEVER;
-  }
-
-  private void end() {
-    outcome = snapshot(true);
-    attended = false;
-    cancelTimer();
-    for (Stage stage : stages) {
-      stage.release();
-    }
-    for (SinkCopier copier : copiers) {
-      copier.abandon();
-    }
-    for (Outlet outlet : outlets) {
-      // A leftover process must not die of SIGPIPE, so its pipe is drained until it closes.
-      if (stopping != null) {
-        outlet.close();
-      }
-      outlet.arm();
-    }
-    Shutdown.forget(this);
-    changed.signalAll();
-    for (Runnable follower : followers) {
-      Completions.run(follower);
-    }
-    followers.clear();
-  }
-
-  Outcome snapshot(boolean last) {
-    List<Outcome.Part> parts = new ArrayList<>(stages.size());
-    for (Stage stage : stages) {
-      parts.add(stage.part(last));
-    }
-    return new Outcome(
-        parts, failure, List.copyOf(suppressed), survivors, inlet == null ? 0 : inlet.total());
-  }
-
-  private void cancelTimer() {
-    if (timer != null) {
-      timer.close();
-    }
-    timer = null;
-    timerAt = NEVER;
-  }
-
-  /** The timer's call. */
   @Override
-  public void run() {
-    lock.lock();
+  public void requestStop(Failure why) {
+    request(why, false);
+  }
+
+  /** Begins to kill the whole tree, with no grace, and does not wait. */
+  public void requestKill() {
+    request(Failure.ON_REQUEST, true);
+  }
+
+  private void request(Failure why, boolean force) {
+    driver.lock.lock();
     try {
-      cancelTimer();
-      advance();
+      driver.state.requestStop(why, force);
+      driver.handOver();
+    } catch (OutOfMemoryError shortage) {
+      driver.stopSoon(why);
     } finally {
-      lock.unlock();
+      driver.lock.unlock();
+    }
+  }
+
+  /** Stops waiting for pipes that leftovers hold after the exit, and leaves those processes alone. */
+  public void giveUpOnPipes() {
+    driver.lock.lock();
+    try {
+      isAlive();
+      driver.state.giveUpOnPipes();
+      driver.advance();
+    } finally {
+      driver.lock.unlock();
+    }
+  }
+
+  /** Stops the run for that reason, and waits for its end even if interrupted. */
+  @Override
+  @CanIgnoreReturnValue
+  public Outcome stop(Failure why) {
+    driver.lock.lock();
+    try {
+      if (outcome() == null) {
+        driver.state.closingOnThisThread();
+        request(why, false);
+        streams.yieldLeases();
+      }
+      Outcome outcome;
+      while ((outcome = outcome()) == null) {
+        driver.changed.awaitUninterruptibly();
+      }
+      return outcome;
+    } finally {
+      driver.lock.unlock();
+    }
+  }
+
+  /** Stops the run, and returns the exception for a failure that counts even if it had ended. */
+  public RunFailure fail(Failure why) {
+    return new RunFailure(stop(why).failedBy(why));
+  }
+
+  /**
+   * Waits for the end, whether good or bad.
+   *
+   * @throws RunFailure if waiting on would be a deadlock
+   */
+  public Outcome awaitEnd() throws RunFailure {
+    return Objects.requireNonNull(awaitEnd(NEVER, false));
+  }
+
+  /**
+   * Waits for the end, and returns null if a moment comes first.
+   *
+   * @param closing whether unread output is dropped rather than waited for
+   */
+  @CanIgnoreReturnValue
+  public @Nullable Outcome awaitEnd(long until, boolean closing) throws RunFailure {
+    waiters.incrementAndGet();
+    driver.lock.lock();
+    try {
+      if (closing) {
+        driver.state.closingOnThisThread();
+        driver.advance();
+      }
+      driver.attend();
+      long since = now();
+      while (outcome() == null && now() < until) {
+        if (Thread.currentThread().isInterrupted()) {
+          return stop(Failure.INTERRUPTED);
+        }
+        streams.pause(since, until);
+      }
+      return outcome();
+    } catch (RuntimeException | Error e) {
+      // The caller of run() has no handle by which to stop it.
+      if (plan.mode() == Mode.RUN) {
+        driver.stopSoon(Failure.CALLER_FAILED);
+      }
+      throw e;
+    } finally {
+      driver.lock.unlock();
+      waiters.decrementAndGet();
+    }
+  }
+
+  /** Waits for the stages to exit, and returns whether they have. An interrupt stops nothing. */
+@CanIgnoreReturnValue
+  public boolean awaitExit(long until) throws InterruptedException {
+    waiters.incrementAndGet();
+    driver.lock.lock();
+    try {
+      streams.yieldLeases();
+      while (isAlive() && now() < until) {
+        var unused = driver.changed.awaitNanos(until - now());
+      }
+      return driver.state.pipeline.allExited();
+    } finally {
+      driver.lock.unlock();
+      waiters.decrementAndGet();
+    }
+  }
+
+  /** Counts a thread that begins or ends a wait for this run by some other means. */
+  public void countOutsideWaiter(int change) {
+    waiters.addAndGet(change);
+  }
+
+  @Override
+  public boolean isAwaited() {
+    return plan.mode() != Mode.SPAWN || waiters.get() > 0 || streams.areInUse();
+  }
+
+  /** Stops the run and throws if the current thread has been interrupted. */
+  void failIfInterrupted() throws RunFailure {
+    if (Thread.currentThread().isInterrupted() && outcome() == null) {
+      throw fail(Failure.INTERRUPTED);
     }
   }
 }

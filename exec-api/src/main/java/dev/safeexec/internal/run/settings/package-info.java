@@ -1,0 +1,5 @@
+/** A command's settings, as immutable values. */
+@NullMarked
+package dev.safeexec.internal.run.settings;
+
+import org.jspecify.annotations.NullMarked;
