@@ -1,16 +1,17 @@
 package dev.safeexec.command;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.safeexec.internal.run.io.Splitter;
+import dev.safeexec.internal.run.outcome.Failure;
+import dev.safeexec.internal.run.outcome.Kept;
+import dev.safeexec.internal.run.outcome.StageOutcome;
+import java.io.File;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
 import java.util.Collections;
-import dev.safeexec.internal.run.outcome.Failure;
-import java.io.File;
-import dev.safeexec.internal.run.outcome.Kept;
 import java.util.List;
-import dev.safeexec.internal.run.io.Splitter;
-import dev.safeexec.internal.run.outcome.StageOutcome;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * What was kept of stdout or stderr. Part of the output is never taken for the whole: if bytes were
@@ -177,7 +178,8 @@ public final class Captured {
   private Kept whole() {
     if (kept.total() < 0) {
       throw new IllegalStateException(
-          describe() + " was sent elsewhere, not captured. To have both, use Sink.tee with Sink.capture().");
+          describe()
+              + " was sent elsewhere, not captured. To have both, use Sink.tee with Sink.capture().");
     }
     if (kept.dropped()) {
       throw new IllegalStateException(
@@ -203,6 +205,11 @@ public final class Captured {
   /** Gives the size, not the content. */
   @Override
   public String toString() {
-    return "Captured[" + name + ", " + kept.size() + " bytes" + (complete() ? "]" : ", incomplete]");
+    return "Captured["
+        + name
+        + ", "
+        + kept.size()
+        + " bytes"
+        + (complete() ? "]" : ", incomplete]");
   }
 }

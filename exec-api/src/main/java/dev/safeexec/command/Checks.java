@@ -1,21 +1,19 @@
 package dev.safeexec.command;
 
-import dev.safeexec.internal.os.TerminalSize;
-import dev.safeexec.internal.base.Times;
-import dev.safeexec.internal.run.settings.Variable;
 import dev.safeexec.internal.base.MessageText;
+import dev.safeexec.internal.base.Times;
 import dev.safeexec.internal.os.OsString;
+import dev.safeexec.internal.os.TerminalSize;
+import dev.safeexec.internal.run.settings.Variable;
 import dev.safeexec.validate.ArgumentRejectedException;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses settings that could not take effect exactly as given. */
@@ -108,7 +106,8 @@ final class Checks {
 
   static TerminalSize terminalSize(int columns, int rows) {
     if (Math.min(columns, rows) < 1 || Math.max(columns, rows) > Short.MAX_VALUE) {
-      throw new IllegalArgumentException("A terminal has 1 to 32767 columns and rows, not " + columns + " and " + rows + ".");
+      throw new IllegalArgumentException(
+          "A terminal has 1 to 32767 columns and rows, not " + columns + " and " + rows + ".");
     }
     return new TerminalSize(columns, rows);
   }

@@ -1,29 +1,30 @@
 package dev.safeexec.command;
 
-import dev.safeexec.validate.ArgumentRejectedException;
-import java.util.concurrent.atomic.AtomicBoolean;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.io.Closeable;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import dev.safeexec.internal.run.outcome.Failure;
-import com.google.errorprone.annotations.concurrent.GuardedBy;
-import java.io.IOException;
-import dev.safeexec.internal.run.settings.Input;
-import dev.safeexec.internal.run.LiveStream;
-import dev.safeexec.internal.base.MessageText;
 import static dev.safeexec.internal.base.Times.NEVER;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import dev.safeexec.internal.run.outcome.Outcome;
-import java.io.OutputStream;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.safeexec.internal.base.MessageText;
+import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.run.LiveStream;
 import dev.safeexec.internal.run.Run;
+import dev.safeexec.internal.run.outcome.Failure;
+import dev.safeexec.internal.run.outcome.Outcome;
 import dev.safeexec.internal.run.outcome.RunFailure;
+import dev.safeexec.internal.run.settings.Input;
 import dev.safeexec.internal.run.settings.Setting;
 import dev.safeexec.internal.run.settings.StageSettings;
-import dev.safeexec.internal.base.Times;
+import dev.safeexec.validate.ArgumentRejectedException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A running program. It is thread-safe.
@@ -84,7 +85,8 @@ public final class Child implements Closeable {
 
   private ChildInput input() {
     if (stdin == null) {
-      throw new IllegalStateException("stdin is not a pipe. Add stdin(Source.pipe()) to the command.");
+      throw new IllegalStateException(
+          "stdin is not a pipe. Add stdin(Source.pipe()) to the command.");
     }
     return stdin;
   }
@@ -118,7 +120,8 @@ public final class Child implements Closeable {
   }
 
   /**
-   * Types Ctrl and a key on the child's terminal: {@code 'C'} interrupts and {@code 'D'} ends a read.
+   * Types Ctrl and a key on the child's terminal: {@code 'C'} interrupts and {@code 'D'} ends a
+   * read.
    *
    * @throws IllegalStateException unless the command has {@link Command#terminal()}
    */
@@ -252,8 +255,8 @@ public final class Child implements Closeable {
 
   /**
    * Ends the child and its descendants: SIGTERM or the {@link Command#stopBy(Stop)} request, {@code
-   * killGrace}, then SIGKILL. It returns once they are dead, and does not throw for the way in which
-   * the child ended. The leftovers of a run that has already ended are left alone.
+   * killGrace}, then SIGKILL. It returns once they are dead, and does not throw for the way in
+   * which the child ended. The leftovers of a run that has already ended are left alone.
    *
    * @throws ExecCancelledException naming any process that is alive 2 s after SIGKILL
    */
@@ -261,7 +264,9 @@ public final class Child implements Closeable {
   public Result stop() {
     abandon();
     Outcome outcome = run.stop(Failure.ON_REQUEST);
-    return outcome.stop().survivors().isEmpty() ? execution.result(outcome) : execution.conclude(outcome);
+    return outcome.stop().survivors().isEmpty()
+        ? execution.result(outcome)
+        : execution.conclude(outcome);
   }
 
   /** As {@link #stop}, with SIGKILL at once. */
@@ -280,14 +285,16 @@ public final class Child implements Closeable {
   }
 
   /**
-   * Returns this child as a {@link Process}, for code that expects one. It claims both live streams,
-   * which must then be read or closed. As in the JDK, no exit code throws and an interrupt stops
-   * nothing; {@code destroy} begins to stop the whole tree, and the command's timeouts still hold.
+   * Returns this child as a {@link Process}, for code that expects one. It claims both live
+   * streams, which must then be read or closed. As in the JDK, no exit code throws and an interrupt
+   * stops nothing; {@code destroy} begins to stop the whole tree, and the command's timeouts still
+   * hold.
    */
   public synchronized Process toProcess() {
     if (process == null) {
       process =
-          new ChildAsProcess(run, stdin, stdout == null ? null : stdout(), stderr == null ? null : stderr());
+          new ChildAsProcess(
+              run, stdin, stdout == null ? null : stdout(), stderr == null ? null : stderr());
     }
     return process;
   }
@@ -302,7 +309,8 @@ public final class Child implements Closeable {
    * command has {@link Command#stopBy(Stop)}, or this thread has read from stdout. It then ends the
    * input or makes the request, waits for {@code killGrace}, and throws if it must stop the child.
    *
-   * @throws RunException also if a child with a piped stdin failed, unless this thread has been told
+   * @throws RunException also if a child with a piped stdin failed, unless this thread has been
+   *     told
    */
   @Override
   public void close() {
@@ -323,12 +331,17 @@ public final class Child implements Closeable {
   /** Ends a child whose stdin is the caller's, and returns an outcome that says what to throw. */
   private Outcome endPiped(ChildInput input) {
     long grace = first.get(Setting.KILL_GRACE);
-    String late = "did not end within " + MessageText.time(grace) + " of close(), and was stopped. Call waitFor() to wait longer, raise killGrace, or call stop() to abandon it.";
+    String late =
+        "did not end within "
+            + MessageText.time(grace)
+            + " of close(), and was stopped. Call waitFor() to wait longer, raise killGrace, or call stop() to abandon it.";
     if (run.isAlive() && !input.wasEnded() && first.find(Setting.STOP_REQUEST) != null) {
       Outcome outcome = run.stop(Failure.ON_REQUEST);
       return outcome.stop().requestIgnored() ? outcome.failedBy(stopped(late)) : outcome;
     }
-    if (!run.isAlive() || input.wasEnded() || (stdout != null && stdout.stream.wasReadByThisThread())) {
+    if (!run.isAlive()
+        || input.wasEnded()
+        || (stdout != null && stdout.stream.wasReadByThisThread())) {
       input.close();
       Outcome outcome = awaitEnd(grace, true);
       return outcome != null ? outcome : run.stop(stopped(late));
@@ -336,7 +349,8 @@ public final class Child implements Closeable {
     input.abandon();
     return run.stop(
         input.wasWritten()
-            ? stopped("was closed before its input was finished, and was stopped without seeing an end of input. Call waitFor() to finish the input, or stop() to abandon it.")
+            ? stopped(
+                "was closed before its input was finished, and was stopped without seeing an end of input. Call waitFor() to finish the input, or stop() to abandon it.")
             : Failure.ON_REQUEST);
   }
 

@@ -1,13 +1,13 @@
 package dev.safeexec.command;
 
-import java.io.IOException;
-import java.io.InputStream;
 import dev.safeexec.internal.run.LiveStream;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.io.OutputStream;
 import dev.safeexec.internal.run.Run;
 import dev.safeexec.internal.run.RunAsProcess;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link Child} that keeps the contract of {@link Process}. */
 final class ChildAsProcess extends RunAsProcess {

@@ -1,20 +1,20 @@
 package dev.safeexec.command;
 
-import dev.safeexec.validate.ArgumentRejectedException;
-import java.nio.ByteBuffer;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.safeexec.internal.run.RunStreams;
+import dev.safeexec.internal.run.outcome.RunFailure;
+import dev.safeexec.validate.ArgumentRejectedException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetEncoder;
 import java.nio.charset.CoderResult;
-import com.google.errorprone.annotations.concurrent.GuardedBy;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.io.OutputStream;
-import dev.safeexec.internal.run.outcome.RunFailure;
-import dev.safeexec.internal.run.RunStreams;
+import org.jspecify.annotations.Nullable;
 
 /** The stdin of a {@link Child} whose holder writes it. It is unbuffered and thread-safe. */
 final class ChildInput extends OutputStream {
@@ -64,7 +64,8 @@ final class ChildInput extends OutputStream {
 
   private synchronized ByteBuffer encode(String text) throws CharacterCodingException {
     encoder = encoder == null ? charset.newEncoder() : encoder;
-    ByteBuffer bytes = ByteBuffer.allocate((int) Math.ceil(encoder.maxBytesPerChar()) * text.length());
+    ByteBuffer bytes =
+        ByteBuffer.allocate((int) Math.ceil(encoder.maxBytesPerChar()) * text.length());
     CoderResult result = encoder.encode(CharBuffer.wrap(text.toCharArray()), bytes, false);
     if (!result.isUnderflow()) {
       result.throwException();

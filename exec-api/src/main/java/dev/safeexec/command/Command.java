@@ -1,34 +1,34 @@
 package dev.safeexec.command;
 
-import java.util.ArrayList;
-import dev.safeexec.internal.run.settings.Chain;
-import dev.safeexec.internal.os.Engine;
-import java.util.function.Function;
-import dev.safeexec.sandbox.Limits;
-import dev.safeexec.internal.run.settings.Mode;
-import org.jspecify.annotations.Nullable;
-import dev.safeexec.sandbox.Sandbox;
-import dev.safeexec.internal.run.settings.Setting;
-import java.util.StringJoiner;
-import java.util.function.UnaryOperator;
-import dev.safeexec.internal.run.settings.Variable;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.CheckReturnValue;
+import dev.safeexec.internal.os.Engine;
 import dev.safeexec.internal.os.OsString;
+import dev.safeexec.internal.run.settings.Chain;
+import dev.safeexec.internal.run.settings.Mode;
+import dev.safeexec.internal.run.settings.Setting;
+import dev.safeexec.internal.run.settings.Variable;
 import dev.safeexec.lint.ShellScript;
+import dev.safeexec.sandbox.Limits;
+import dev.safeexec.sandbox.Sandbox;
 import dev.safeexec.validate.ArgumentRejectedException;
 import dev.safeexec.validate.Policy;
 import dev.safeexec.validate.Validator;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A program to run, with its arguments and settings. It is immutable, reusable and thread-safe:
@@ -49,7 +49,10 @@ public final class Command extends CommandSettings {
   /** Chooses an engine in place of the real one. Only the fakes set it. */
   final @Nullable Function<Command, @Nullable Engine> engine;
 
-  private Command(List<CommandStage> stages, List<RunListener> listeners, @Nullable Function<Command, @Nullable Engine> engine) {
+  private Command(
+      List<CommandStage> stages,
+      List<RunListener> listeners,
+      @Nullable Function<Command, @Nullable Engine> engine) {
     super(stages);
     this.listeners = listeners;
     this.engine = engine;
@@ -74,7 +77,9 @@ public final class Command extends CommandSettings {
 
   /** Describes the program in a file. */
   public static Command of(Path program, String... args) {
-    return new Command(OsString.of(Checks.path(program))).withLast(Setting.HAS_RELATIVE_PATH, !program.isAbsolute()).args(args);
+    return new Command(OsString.of(Checks.path(program)))
+        .withLast(Setting.HAS_RELATIVE_PATH, !program.isAbsolute())
+        .args(args);
   }
 
   /** Describes a whole argv, of which the first element is the program. */
@@ -90,7 +95,10 @@ public final class Command extends CommandSettings {
    * "$2"} and so on. It cannot be run on Windows.
    */
   public static Command shell(@ShellScript String script, String... values) {
-    return new Command(OsString.of("/bin/sh")).withLast(Setting.SHELL, true).args("-c", script, "sh").args(values);
+    return new Command(OsString.of("/bin/sh"))
+        .withLast(Setting.SHELL, true)
+        .args("-c", script, "sh")
+        .args(values);
   }
 
   /** Appends arguments. */
@@ -100,7 +108,9 @@ public final class Command extends CommandSettings {
 
   /** Appends arguments. */
   public Command args(List<String> args) {
-    return args.isEmpty() ? this : with(stages.size() - 1, last().plus(Setting.ARGUMENTS, checked(args)));
+    return args.isEmpty()
+        ? this
+        : with(stages.size() - 1, last().plus(Setting.ARGUMENTS, checked(args)));
   }
 
   /**
@@ -108,8 +118,11 @@ public final class Command extends CommandSettings {
    * bytes. A relative path is refused together with {@link #directory}, where it is ambiguous.
    */
   public Command arg(Path path) {
-    Command longer = with(stages.size() - 1, last().plus(Setting.ARGUMENTS, List.of(OsString.of(Checks.path(path)))));
- return path.isAbsolute() ? longer : longer.withLast(Setting.HAS_RELATIVE_PATH, true);
+    Command longer =
+        with(
+            stages.size() - 1,
+            last().plus(Setting.ARGUMENTS, List.of(OsString.of(Checks.path(path)))));
+    return path.isAbsolute() ? longer : longer.withLast(Setting.HAS_RELATIVE_PATH, true);
   }
 
   /**
@@ -127,12 +140,13 @@ public final class Command extends CommandSettings {
    */
   public Command secretArg(String secret) {
     List<OsString> value = checked(Arrays.asList(secret));
- return with(stages.size() - 1, last().plus(Setting.ARGUMENTS, value).plus(Setting.SECRETS, value));
+    return with(
+        stages.size() - 1, last().plus(Setting.ARGUMENTS, value).plus(Setting.SECRETS, value));
   }
 
   /**
-   * On Windows, passes arguments that a program which reads them in an ANSI code page could take for
-   * quotes or separators. They are refused by default. Elsewhere it changes nothing.
+   * On Windows, passes arguments that a program which reads them in an ANSI code page could take
+   * for quotes or separators. They are refused by default. Elsewhere it changes nothing.
    */
   public Command allowLossyArguments() {
     return withAll(Setting.LOSSY_ARGUMENTS, true);
@@ -141,7 +155,7 @@ public final class Command extends CommandSettings {
   /** Adds an allowlist that is checked just before each launch. Every policy added must agree. */
   public Command policy(Policy policy) {
     Objects.requireNonNull(policy, "policy");
- return withEach(stage -> stage.plus(policy));
+    return withEach(stage -> stage.plus(policy));
   }
 
   /** Sets the working directory. The default is the JVM's. */
@@ -167,10 +181,10 @@ public final class Command extends CommandSettings {
   /** Removes environment variables, whether inherited or set. */
   public Command withoutEnv(String... names) {
     List<Variable> removals = new ArrayList<>();
- for (String name : Checks.names(names)) {
- removals.add(new Variable(name, null));
- }
- return plusAll(Setting.VARIABLES, removals);
+    for (String name : Checks.names(names)) {
+      removals.add(new Variable(name, null));
+    }
+    return plusAll(Setting.VARIABLES, removals);
   }
 
   /** Inherits only the named variables. Those set by {@link #env} stay. */
@@ -255,7 +269,9 @@ public final class Command extends CommandSettings {
     return withEach(stage -> stage.plus(sandbox));
   }
 
-  /** Limits what each stage's process tree may use. Of two values for one limit, the lower holds. */
+  /**
+   * Limits what each stage's process tree may use. Of two values for one limit, the lower holds.
+   */
   public Command limits(Limits limits) {
     Objects.requireNonNull(limits, "limits");
     return withEach(stage -> stage.plus(limits));
@@ -298,7 +314,7 @@ public final class Command extends CommandSettings {
 
   /**
    * Lets the child use the terminal, for an editor or a prompt. It stays in the JVM's process
-   * group, and inherits each stream that is not set. 
+   * group, and inherits each stream that is not set.
    */
   public Command interactive() {
     return withAll(Setting.INTERACTIVE, true);
@@ -328,19 +344,22 @@ public final class Command extends CommandSettings {
   /** Reports each run of this command to a listener, besides those already added. */
   public Command listener(RunListener listener) {
     Objects.requireNonNull(listener, "listener");
- return listeners.contains(listener) ? this : new Command(stages, CommandStage.append(listeners, listener), engine);
+    return listeners.contains(listener)
+        ? this
+        : new Command(stages, CommandStage.append(listeners, listener), engine);
   }
 
   /**
    * Joins this command's stdout to the next one's stdin by an OS pipe. Any stage's failure fails
-   * the whole, except SIGPIPE in a stage whose own reader had left. The shortest timeout
-   * of any stage holds for all.
+   * the whole, except SIGPIPE in a stage whose own reader had left. The shortest timeout of any
+   * stage holds for all.
    *
    * @throws IllegalArgumentException if either of the two streams is already set
    */
   public Command pipeTo(Command next) {
     if (stdout().isPresent() || next.stdin().isPresent()) {
-      throw new IllegalArgumentException("pipeTo joins one command's stdout to the next one's stdin, so neither may be set.");
+      throw new IllegalArgumentException(
+          "pipeTo joins one command's stdout to the next one's stdin, so neither may be set.");
     }
     List<CommandStage> both = new ArrayList<>(stages);
     both.addAll(next.stages);

@@ -1,22 +1,24 @@
 package dev.safeexec.command;
 
+import static dev.safeexec.internal.base.Times.NEVER;
+
+import dev.safeexec.internal.run.settings.Setting;
+import dev.safeexec.sandbox.Limits;
+import dev.safeexec.sandbox.Sandbox;
+import dev.safeexec.validate.Policy;
 import java.nio.charset.Charset;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
-import dev.safeexec.sandbox.Limits;
 import java.util.List;
 import java.util.Map;
-import static dev.safeexec.internal.base.Times.NEVER;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.safeexec.validate.Policy;
-import dev.safeexec.sandbox.Sandbox;
 import java.util.Set;
-import dev.safeexec.internal.run.settings.Setting;
 
 /**
- * What a {@link Command} says, for tests and for code that wraps commands. For a pipeline it has the
- * first stage's stdin and the last stage's other settings; {@link Command#stages} gives the rest.
+ * What a {@link Command} says, for tests and for code that wraps commands. For a pipeline it has
+ * the first stage's stdin and the last stage's other settings; {@link Command#stages} gives the
+ * rest.
  */
 public abstract sealed class CommandSettings permits Command {
   /** Never empty. */

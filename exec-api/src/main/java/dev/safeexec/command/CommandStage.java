@@ -1,20 +1,20 @@
 package dev.safeexec.command;
 
+import dev.safeexec.internal.os.OsString;
+import dev.safeexec.internal.run.settings.Chain;
+import dev.safeexec.internal.run.settings.Setting;
+import dev.safeexec.internal.run.settings.StageSettings;
+import dev.safeexec.sandbox.Limits;
+import dev.safeexec.sandbox.Sandbox;
 import dev.safeexec.validate.ArgumentRejectedException;
+import dev.safeexec.validate.Policy;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.safeexec.internal.run.settings.Chain;
 import java.util.Collections;
-import dev.safeexec.sandbox.Limits;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.safeexec.internal.os.OsString;
-import dev.safeexec.validate.Policy;
-import dev.safeexec.sandbox.Sandbox;
-import dev.safeexec.internal.run.settings.Setting;
-import dev.safeexec.internal.run.settings.StageSettings;
 
 /**
  * One program of a command: its settings, and those that are applied just before each launch.
@@ -22,7 +22,10 @@ import dev.safeexec.internal.run.settings.StageSettings;
  * @param sandboxes each one narrows the others
  */
 record CommandStage(
-    StageSettings settings, List<Policy> policies, List<Sandbox> sandboxes, @Nullable Limits limits) {
+    StageSettings settings,
+    List<Policy> policies,
+    List<Sandbox> sandboxes,
+    @Nullable Limits limits) {
   CommandStage(OsString program) {
     this(StageSettings.of(program), List.of(), List.of(), null);
   }
@@ -73,7 +76,8 @@ record CommandStage(
             "A policy cannot check a path whose name is not valid UTF-8. Rename the file.");
       }
     }
-    List<OsString> checked = Checks.arguments(policy.check(argv(settings), environment(settings)), 0);
+    List<OsString> checked =
+        Checks.arguments(policy.check(argv(settings), environment(settings)), 0);
     return settings
         .with(Setting.PROGRAM, checked.get(0))
         .with(Setting.ARGUMENTS, Chain.of(checked.subList(1, checked.size())));

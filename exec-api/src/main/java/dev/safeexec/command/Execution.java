@@ -1,23 +1,23 @@
 package dev.safeexec.command;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.safeexec.internal.base.Shortages;
+import dev.safeexec.internal.os.Engine;
+import dev.safeexec.internal.os.LaunchException;
+import dev.safeexec.internal.os.OsString;
+import dev.safeexec.internal.run.Run;
+import dev.safeexec.internal.run.outcome.Failure;
+import dev.safeexec.internal.run.outcome.Outcome;
+import dev.safeexec.internal.run.outcome.RunFailure;
+import dev.safeexec.internal.run.settings.Mode;
+import dev.safeexec.internal.run.settings.StageSettings;
+import dev.safeexec.internal.run.start.Engines;
+import dev.safeexec.internal.run.start.Starter;
 import dev.safeexec.validate.ArgumentRejectedException;
 import java.util.ArrayList;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.safeexec.internal.os.Engine;
-import dev.safeexec.internal.run.start.Engines;
-import dev.safeexec.internal.run.outcome.Failure;
-import java.util.function.Function;
-import dev.safeexec.internal.os.LaunchException;
 import java.util.List;
-import dev.safeexec.internal.run.settings.Mode;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import dev.safeexec.internal.os.OsString;
-import dev.safeexec.internal.run.outcome.Outcome;
-import dev.safeexec.internal.run.Run;
-import dev.safeexec.internal.run.outcome.RunFailure;
-import dev.safeexec.internal.base.Shortages;
-import dev.safeexec.internal.run.settings.StageSettings;
-import dev.safeexec.internal.run.start.Starter;
 
 /** A run as the public API sees it: observed once, and concluded in a result or an exception. */
 final class Execution {
@@ -43,7 +43,9 @@ final class Execution {
   static Result run(Command command) {
     if (Thread.currentThread().isInterrupted()) {
       Failure why =
-          Failure.of(Failure.Kind.CANCELLED, "was not started because the thread was already interrupted.");
+          Failure.of(
+              Failure.Kind.CANCELLED,
+              "was not started because the thread was already interrupted.");
       Outcome outcome = Outcome.neverStarted(command.last().settings().cautiousName(), why);
       throw new Messages(command.stages, List.of()).exception(outcome, false);
     }
@@ -88,7 +90,8 @@ final class Execution {
   }
 
   private static Engine engineFor(Command command) throws LaunchException {
-    Function<Command, @Nullable Engine> choice = command.engine != null ? command.engine : engineOverride;
+    Function<Command, @Nullable Engine> choice =
+        command.engine != null ? command.engine : engineOverride;
     Engine engine = choice == null ? null : choice.apply(command);
     return engine != null ? engine : Engines.current();
   }

@@ -1,12 +1,12 @@
 package dev.safeexec.command;
 
-import dev.safeexec.internal.run.settings.Destination;
 import dev.safeexec.internal.os.Engine;
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.safeexec.internal.run.Run;
+import dev.safeexec.internal.run.settings.Destination;
 import dev.safeexec.internal.run.settings.Setting;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What {@code CommandInternals} offers the library's other packages. It finds these by name. */
 final class Internals {

@@ -6,7 +6,8 @@ import java.util.stream.Stream;
 
 /**
  * What becomes of the processes that a child leaves running when it exits by itself. Without this
- * setting they are left alone, and output that one of them may still add to does not pass for whole.
+ * setting they are left alone, and output that one of them may still add to does not pass for
+ * whole.
  */
 public enum Leftovers {
   /**

@@ -1,21 +1,21 @@
 package dev.safeexec.command;
 
-import dev.safeexec.validate.ArgumentRejectedException;
-import java.util.ArrayList;
-import dev.safeexec.internal.os.Exit;
-import dev.safeexec.internal.run.outcome.Failure;
-import java.util.HexFormat;
-import dev.safeexec.internal.run.outcome.Kept;
-import dev.safeexec.internal.os.LaunchException;
-import java.util.List;
 import dev.safeexec.internal.base.MessageText;
-import java.util.Objects;
+import dev.safeexec.internal.os.Exit;
+import dev.safeexec.internal.os.LaunchException;
 import dev.safeexec.internal.os.OsString;
+import dev.safeexec.internal.run.outcome.Failure;
+import dev.safeexec.internal.run.outcome.Kept;
 import dev.safeexec.internal.run.outcome.Outcome;
-import dev.safeexec.sandbox.Sandbox;
-import dev.safeexec.internal.run.settings.Setting;
 import dev.safeexec.internal.run.outcome.StageOutcome;
 import dev.safeexec.internal.run.outcome.StopReport;
+import dev.safeexec.internal.run.settings.Setting;
+import dev.safeexec.sandbox.Sandbox;
+import dev.safeexec.validate.ArgumentRejectedException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
 
 /** Turns failures into exceptions: the program, what happened, the remedy, and the evidence. */
@@ -116,7 +116,8 @@ final class Messages {
     return switch (failure.kind()) {
       case EXIT -> new ExitException(message, result, failure.cause());
       case TIMEOUT ->
-          new ExecTimeoutException(message, result, ExecTimeoutException.Limit.valueOf(failure.limit()));
+          new ExecTimeoutException(
+              message, result, ExecTimeoutException.Limit.valueOf(failure.limit()));
       case OUTPUT_LIMIT -> new OutputLimitException(message, result, failure.cause());
       case RESOURCE_LIMIT -> new ResourceLimitException(message, result, failure.limit());
       case IO -> new ExecIoException(message, result, failure.cause());
@@ -150,7 +151,9 @@ final class Messages {
       return "crashed with exit code " + exit.code() + " (0x" + hex + ", " + exit.crash() + ").";
     }
     return circumstance.isEmpty()
-        ? "failed with exit code " + exit.code() + ". If that code is expected, add it to okExitCodes."
+        ? "failed with exit code "
+            + exit.code()
+            + ". If that code is expected, add it to okExitCodes."
         : "ended with exit code " + exit.code() + circumstance + ".";
   }
 }

@@ -1,20 +1,19 @@
 package dev.safeexec.command;
 
-import java.util.function.Consumer;
-import dev.safeexec.internal.run.outcome.Failure;
-import java.util.Optional;
-import dev.safeexec.internal.run.outcome.Outcome;
-import dev.safeexec.internal.run.Run;
-import dev.safeexec.internal.run.settings.Setting;
-import dev.safeexec.internal.run.outcome.StageOutcome;
-import dev.safeexec.internal.run.settings.StageSettings;
 import dev.safeexec.internal.base.Threads;
-import dev.safeexec.internal.os.Exit;
+import dev.safeexec.internal.run.Run;
+import dev.safeexec.internal.run.outcome.Failure;
+import dev.safeexec.internal.run.outcome.Outcome;
+import dev.safeexec.internal.run.outcome.StageOutcome;
+import dev.safeexec.internal.run.settings.Setting;
+import dev.safeexec.internal.run.settings.StageSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reports one run to the listeners, the log and the flight recorder, whichever are on. */
@@ -53,14 +52,27 @@ final class Observation {
         failure instanceof StartException ? RunEvent.Outcome.NOT_STARTED : RunEvent.Outcome.REFUSED;
     for (CommandStage stage : stages) {
       StageSettings settings = stage.settings();
-      report(new RunEvent(settings.cautiousName(), -1, Duration.ZERO, outcome, -1, 0, 0, 0, Optional.empty(), settings.get(Setting.LABEL), Optional.empty()));
+      report(
+          new RunEvent(
+              settings.cautiousName(),
+              -1,
+              Duration.ZERO,
+              outcome,
+              -1,
+              0,
+              0,
+              0,
+              Optional.empty(),
+              settings.get(Setting.LABEL),
+              Optional.empty()));
     }
   }
 
   void started(Run run) {
     for (int stage = 0; stage < stages.size(); stage++) {
       StageSettings settings = run.settings(stage);
-      RunStart start = new RunStart(settings.program(), run.pid(stage), settings.get(Setting.LABEL));
+      RunStart start =
+          new RunStart(settings.program(), run.pid(stage), settings.get(Setting.LABEL));
       tell(listener -> listener.onStart(start));
     }
   }
@@ -83,7 +95,19 @@ final class Observation {
     for (Result result : new Result(outcome).stages()) {
       int index = events.size();
       StageOutcome stage = outcome.stages().get(index);
-      events.add(new RunEvent(stage.program(), stage.pid(), result.duration(), classify(outcome.failure()), result.exitCode(), index == 0 ? outcome.stdinBytes() : 0, Math.max(0, stage.stdout().total()), Math.max(0, stage.stderr().total()), result.signal(), stages.get(index).settings().get(Setting.LABEL), result.usage()));
+      events.add(
+          new RunEvent(
+              stage.program(),
+              stage.pid(),
+              result.duration(),
+              classify(outcome.failure()),
+              result.exitCode(),
+              index == 0 ? outcome.stdinBytes() : 0,
+              Math.max(0, stage.stdout().total()),
+              Math.max(0, stage.stderr().total()),
+              result.signal(),
+              stages.get(index).settings().get(Setting.LABEL),
+              result.usage()));
     }
     return events;
   }
@@ -96,7 +120,7 @@ final class Observation {
       case EXIT -> RunEvent.Outcome.FAILED;
       case TIMEOUT -> RunEvent.Outcome.TIMEOUT;
       case OUTPUT_LIMIT -> RunEvent.Outcome.OUTPUT_LIMIT;
- case RESOURCE_LIMIT -> RunEvent.Outcome.RESOURCE_LIMIT;
+      case RESOURCE_LIMIT -> RunEvent.Outcome.RESOURCE_LIMIT;
       case IO -> RunEvent.Outcome.IO_ERROR;
       case CANCELLED -> RunEvent.Outcome.CANCELLED;
       case STOPPED -> RunEvent.Outcome.STOPPED;
@@ -104,12 +128,14 @@ final class Observation {
   }
 
   private void report(RunEvent event) {
- tell(listener -> listener.onEnd(event));
- }
+    tell(listener -> listener.onEnd(event));
+  }
 
- private void tell(Consumer<RunListener> call) {
+  private void tell(Consumer<RunListener> call) {
     for (RunListener listener : listeners) {
-      try { call.accept(listener); } catch (RuntimeException | Error e) {
+      try {
+        call.accept(listener);
+      } catch (RuntimeException | Error e) {
         Threads.report(e);
       }
     }

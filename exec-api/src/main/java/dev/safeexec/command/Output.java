@@ -1,22 +1,22 @@
 package dev.safeexec.command;
 
-import dev.safeexec.internal.run.outcome.Failure;
-import java.util.List;
-import java.util.regex.Pattern;
-import dev.safeexec.internal.run.outcome.RunFailure;
-import dev.safeexec.internal.run.io.Splitter;
-import dev.safeexec.internal.run.io.TextSearch;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.safeexec.internal.run.LiveStream;
+import dev.safeexec.internal.run.io.Splitter;
+import dev.safeexec.internal.run.io.TextSearch;
+import dev.safeexec.internal.run.outcome.Failure;
+import dev.safeexec.internal.run.outcome.RunFailure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Spliterator;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each way of reading waits for the child at the end of the stream, and throws a {@link
  * RunException} there if it failed or was stopped, so that part of the output never looks whole. It
- * also throws if a {@linkplain Leftovers leftover} process could still have added to stdout.
- * After a timeout or a stop, a reader has one more second for what is buffered.
+ * also throws if a {@linkplain Leftovers leftover} process could still have added to stdout. After
+ * a timeout or a stop, a reader has one more second for what is buffered.
  */
 public final class Output {
   private static final int TRANSFER_SIZE = 128 * 1024;
@@ -107,8 +107,8 @@ public final class Output {
 
   /**
    * Reads up to the end of some text, such as a prompt, which needs no line end. It returns what
-   * came before that, or the last {@code maxBuffer} characters of it. It then gives up its claim, as
-   * {@link #awaitLine} does.
+   * came before that, or the last {@code maxBuffer} characters of it. It then gives up its claim,
+   * as {@link #awaitLine} does.
    *
    * @throws ExecTimeoutException if the text does not come in time; the child has been stopped
    * @throws ExitException if the child ends first
@@ -127,7 +127,11 @@ public final class Output {
   /** As {@link #awaitText(String, Duration)}, for whichever of the texts comes first. */
   @CanIgnoreReturnValue
   public TextMatch awaitAny(Duration timeout, String... texts) {
-    return awaitAny(timeout, Stream.of(texts).map(text -> Pattern.compile(text, Pattern.LITERAL)).toArray(Pattern[]::new));
+    return awaitAny(
+        timeout,
+        Stream.of(texts)
+            .map(text -> Pattern.compile(text, Pattern.LITERAL))
+            .toArray(Pattern[]::new));
   }
 
   /** As {@link #awaitText(Pattern, Duration)}, for whichever of the patterns matches first. */
@@ -135,7 +139,8 @@ public final class Output {
   public TextMatch awaitAny(Duration timeout, Pattern... patterns) {
     long nanos = Checks.positive(timeout, "timeout");
     if (patterns.length == 0 || Stream.of(patterns).anyMatch(one -> one.matcher("").matches())) {
-      throw new IllegalArgumentException("There is nothing to wait for: give a text or pattern that does not match empty text.");
+      throw new IllegalArgumentException(
+          "There is nothing to wait for: give a text or pattern that does not match empty text.");
     }
     claim();
     try {
@@ -160,7 +165,9 @@ public final class Output {
     long nanos = Checks.positive(timeout, "timeout");
     claim();
     try {
-      return stream.awaitLine(predicate, nanos); } catch (RunFailure e) { throw execution.exception(e.outcome(), stream.name().isStdout());
+      return stream.awaitLine(predicate, nanos);
+    } catch (RunFailure e) {
+      throw execution.exception(e.outcome(), stream.name().isStdout());
     } catch (RuntimeException | Error e) {
       leave();
       throw e;

@@ -1,12 +1,12 @@
 package dev.safeexec.command;
 
-import java.util.BitSet;
-import java.nio.charset.Charset;
-import dev.safeexec.internal.run.outcome.Kept;
-import java.util.List;
 import dev.safeexec.internal.base.MessageText;
 import dev.safeexec.internal.os.OsString;
+import dev.safeexec.internal.run.outcome.Kept;
 import dev.safeexec.internal.run.outcome.StageOutcome;
+import java.nio.charset.Charset;
+import java.util.BitSet;
+import java.util.List;
 
 /** The end of what a child wrote, made safe to put in a message. */
 final class QuotedOutput {
@@ -21,8 +21,8 @@ final class QuotedOutput {
   /** Returns the last lines, each indented on a new line, or nothing if there are none. */
   static String of(Kept kept, StageOutcome stage, List<OsString> secrets) {
     String whole = new Captured("output", kept, stage).tail();
-    // Escapes go before masking, since a program may colour part of a secret.
-    String recent = TerminalText.withoutEscapes(end(whole, 8 * MOST_CHARS));
+    // Colours go before masking, since a program may colour part of a secret.
+    String recent = TerminalText.withoutColours(end(whole, 8 * MOST_CHARS));
     String text = end(recent, MOST_CHARS);
     boolean cut = kept.dropped() || whole.length() > MOST_CHARS;
     List<String> lines =
@@ -46,7 +46,7 @@ final class QuotedOutput {
       // A program repeats the bytes that it was given, whatever its own charset.
       mark(hidden, text, cut, new String(secret.bytes(), charset));
       // A terminal turns LF into CRLF.
-      mark(hidden, text, cut, TerminalText.withoutEscapes(secret.text()).replace("\n", "\r\n"));
+      mark(hidden, text, cut, TerminalText.withoutColours(secret.text()).replace("\n", "\r\n"));
     }
     StringBuilder masked = new StringBuilder();
     for (int i = 0; i < text.length(); i++) {

@@ -1,10 +1,10 @@
 package dev.safeexec.command;
 
-import dev.safeexec.internal.run.outcome.Outcome;
+import dev.safeexec.internal.os.Exit;
 import dev.safeexec.internal.os.ResourceUse;
+import dev.safeexec.internal.run.outcome.Outcome;
 import dev.safeexec.internal.run.outcome.StageOutcome;
 import dev.safeexec.sandbox.Usage;
-import dev.safeexec.internal.os.Exit;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,8 +53,8 @@ public final class Result {
   }
 
   /**
-   * Returns what the process tree used; for a pipeline, the sum over its stages. The portable engine
-   * cannot tell, and gives none.
+   * Returns what the process tree used; for a pipeline, the sum over its stages. The portable
+   * engine cannot tell, and gives none.
    */
   public Optional<Usage> usage() {
     long cpuNanos = 0;

@@ -1,9 +1,9 @@
 package dev.safeexec.command;
 
 import dev.safeexec.sandbox.Limits;
-import java.util.Optional;
 import dev.safeexec.sandbox.Usage;
 import java.time.Duration;
+import java.util.Optional;
 
 /**
  * One process's run. It holds no argument, environment value or output.
@@ -28,11 +28,33 @@ public record RunEvent(
     int exitCode,
     long stdinBytes,
     long stdoutBytes,
-    long stderrBytes, Optional<Signal> signal, String label, Optional<Usage> usage) {
-/** Makes an event with no signal, label or usage. */
- public RunEvent(String program, long pid, Duration duration, Outcome outcome, int exitCode, long stdinBytes, long stdoutBytes, long stderrBytes) {
- this(program, pid, duration, outcome, exitCode, stdinBytes, stdoutBytes, stderrBytes, Optional.empty(), "", Optional.empty());
-}
+    long stderrBytes,
+    Optional<Signal> signal,
+    String label,
+    Optional<Usage> usage) {
+  /** Makes an event with no signal, label or usage. */
+  public RunEvent(
+      String program,
+      long pid,
+      Duration duration,
+      Outcome outcome,
+      int exitCode,
+      long stdinBytes,
+      long stdoutBytes,
+      long stderrBytes) {
+    this(
+        program,
+        pid,
+        duration,
+        outcome,
+        exitCode,
+        stdinBytes,
+        stdoutBytes,
+        stderrBytes,
+        Optional.empty(),
+        "",
+        Optional.empty());
+  }
 
   /** How a run ended. */
   public enum Outcome {
@@ -54,6 +76,7 @@ public record RunEvent(
     REFUSED,
     /** With a {@link StartException}. */
     NOT_STARTED,
- /** By passing one of its {@link Limits}. */
- RESOURCE_LIMIT }
+    /** By passing one of its {@link Limits}. */
+    RESOURCE_LIMIT
+  }
 }

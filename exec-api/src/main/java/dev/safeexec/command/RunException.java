@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class RunException extends ExecException
     permits ExitException,
         ExecTimeoutException,
-        OutputLimitException, ResourceLimitException,
+        OutputLimitException,
+        ResourceLimitException,
         ExecCancelledException,
         ExecIoException {
   private static final long serialVersionUID = 1L;

@@ -1,9 +1,10 @@
 package dev.safeexec.command;
 
-import dev.safeexec.internal.run.outcome.Failure;
 import static dev.safeexec.internal.base.Times.NEVER;
-import dev.safeexec.internal.run.outcome.RunFailure;
+
 import dev.safeexec.internal.base.Shortages;
+import dev.safeexec.internal.run.outcome.Failure;
+import dev.safeexec.internal.run.outcome.RunFailure;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -12,15 +13,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** The future of a run. Cancelling it stops the run. */
-final class RunFuture extends CompletableFuture<Result>  {
+final class RunFuture extends CompletableFuture<Result> {
   private static final Failure CANCELLED =
       Failure.of(Failure.Kind.CANCELLED, "was stopped because its future was cancelled.");
 
   private static final long STEP_NANOS = 100_000_000;
 
   private final Execution execution;
- private volatile boolean cancelling;
-  
+  private volatile boolean cancelling;
 
   private RunFuture(Execution execution) {
     this.execution = execution;
@@ -41,38 +41,37 @@ final class RunFuture extends CompletableFuture<Result>  {
   }
 
   private void settle() {
- if (cancelling) {
- return;
- }
-    
+    if (cancelling) {
+      return;
+    }
+
     try {
       complete(execution.concludeForHolder(Objects.requireNonNull(execution.run.outcome())));
-    } catch (RuntimeException e) { completeExceptionally(e);
+    } catch (RuntimeException e) {
+      completeExceptionally(e);
     }
   }
-
-  
 
   @Override
   public Result join() {
     execution.run.countOutsideWaiter(1);
- try {
- guardAgainstDeadlock(NEVER);
- return super.join();
- } finally {
- execution.run.countOutsideWaiter(-1);
- }
+    try {
+      guardAgainstDeadlock(NEVER);
+      return super.join();
+    } finally {
+      execution.run.countOutsideWaiter(-1);
+    }
   }
 
   @Override
   public Result get() throws InterruptedException, ExecutionException {
     execution.run.countOutsideWaiter(1);
- try {
- guardAgainstDeadlock(NEVER);
- return super.get();
- } finally {
- execution.run.countOutsideWaiter(-1);
- }
+    try {
+      guardAgainstDeadlock(NEVER);
+      return super.get();
+    } finally {
+      execution.run.countOutsideWaiter(-1);
+    }
   }
 
   @Override
@@ -80,11 +79,11 @@ final class RunFuture extends CompletableFuture<Result>  {
       throws InterruptedException, ExecutionException, TimeoutException {
     long nanos = Math.max(0, unit.toNanos(timeout));
     execution.run.countOutsideWaiter(1);
- try {
- return super.get(nanos - guardAgainstDeadlock(nanos), TimeUnit.NANOSECONDS);
- } finally {
- execution.run.countOutsideWaiter(-1);
- }
+    try {
+      return super.get(nanos - guardAgainstDeadlock(nanos), TimeUnit.NANOSECONDS);
+    } finally {
+      execution.run.countOutsideWaiter(-1);
+    }
   }
 
   /**

@@ -1,13 +1,13 @@
 package dev.safeexec.command;
 
 import dev.safeexec.internal.run.settings.Destination;
-import org.jspecify.annotations.Nullable;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a child's stdout or stderr goes.

@@ -1,12 +1,12 @@
 package dev.safeexec.command;
 
 import dev.safeexec.internal.run.settings.Input;
-import org.jspecify.annotations.Nullable;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** What a child reads on stdin. It is no error if the child stops reading early. */
 public final class Source {
@@ -33,9 +33,10 @@ public final class Source {
 
   /**
    * A stream, for one run only. It is read on a thread of its own and is not closed. If it throws,
-   * the child is stopped before it sees an end of input. A read that is still blocked when the child
-   * has exited is not waited for. It is interrupted if that cannot close a channel; otherwise it
-   * takes what arrives next, up to 64 KiB, and drops it. From {@code System.in} it takes nothing.
+   * the child is stopped before it sees an end of input. A read that is still blocked when the
+   * child has exited is not waited for. It is interrupted if that cannot close a channel; otherwise
+   * it takes what arrives next, up to 64 KiB, and drops it. From {@code System.in} it takes
+   * nothing.
    */
   public static Source stream(InputStream stream) {
     return new Source(

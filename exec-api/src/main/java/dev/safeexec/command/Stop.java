@@ -1,7 +1,7 @@
 package dev.safeexec.command;
 
-import org.jspecify.annotations.Nullable;
 import dev.safeexec.internal.run.settings.StopRequest;
+import org.jspecify.annotations.Nullable;
 
 /** A program's own way of being asked to end, for {@link Command#stopBy(Stop)}. */
 public final class Stop {
@@ -17,8 +17,8 @@ public final class Stop {
   }
 
   /**
-   * Text for stdin, with no line end added. stdin must be unset, and is then a pipe that stays open,
-   * or be {@link Source#pipe}.
+   * Text for stdin, with no line end added. stdin must be unset, and is then a pipe that stays
+   * open, or be {@link Source#pipe}.
    */
   public static Stop input(String text) {
     if (text.isEmpty()) {

@@ -11,17 +11,20 @@ final class TerminalText {
               + "|\\e[\\]PX^_][^\\a\\e\\n]*+(?:\\a|\\e\\\\|\\z)"
               + "|\\e[ -/]*+(?:[0-~]|\\z)");
 
+  /** Compilers and grep follow each colour with "erase to the end of the line". */
+  private static final Pattern COLOURS = Pattern.compile("\\e\\[[0-9;:]*+[mK]");
+
   /** A terminal adds a CR of its own, also to a program's CRLF. */
   private static final Pattern LINE_ENDS = Pattern.compile("\\r++\\n?");
 
   private TerminalText() {}
 
-  static String withoutEscapes(String text) {
-    return ESCAPES.matcher(text).replaceAll("");
+  static String withoutColours(String text) {
+    return COLOURS.matcher(text).replaceAll("");
   }
 
-  /** Also ends each line with LF alone. */
+  /** Leaves out every escape sequence, and ends each line with LF alone. */
   static String plain(String text) {
-    return LINE_ENDS.matcher(withoutEscapes(text)).replaceAll("\n");
+    return LINE_ENDS.matcher(ESCAPES.matcher(text).replaceAll("")).replaceAll("\n");
   }
 }

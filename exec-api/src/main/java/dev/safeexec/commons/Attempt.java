@@ -1,11 +1,11 @@
 package dev.safeexec.commons;
 
-import dev.safeexec.internal.command.CommandInternals;
-import dev.safeexec.internal.run.settings.LeftoverRule;
-import dev.safeexec.internal.run.settings.Setting;
 import dev.safeexec.command.Command;
 import dev.safeexec.command.Source;
 import dev.safeexec.command.StartException;
+import dev.safeexec.internal.command.CommandInternals;
+import dev.safeexec.internal.run.settings.LeftoverRule;
+import dev.safeexec.internal.run.settings.Setting;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -114,7 +114,11 @@ final class Attempt extends DefaultExecutor {
       throws IOException {
     try {
       Command command = recipe.command(line, environment).stdin(Source.pipe());
-      process = new ChildProcess(CommandInternals.with(command, Setting.LEFTOVERS, LeftoverRule.SPARE_AND_ACCEPT).spawn(), streams.getClass() == PumpStreamHandler.class);
+      process =
+          new ChildProcess(
+              CommandInternals.with(command, Setting.LEFTOVERS, LeftoverRule.SPARE_AND_ACCEPT)
+                  .spawn(),
+              streams.getClass() == PumpStreamHandler.class);
       return process;
     } catch (StartException | IllegalArgumentException | IllegalStateException e) {
       throw new IOException(e.getMessage(), e);

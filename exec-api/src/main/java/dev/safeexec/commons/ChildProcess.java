@@ -1,8 +1,5 @@
 package dev.safeexec.commons;
 
-import dev.safeexec.internal.command.CommandInternals;
-import dev.safeexec.internal.run.Run;
-import dev.safeexec.internal.run.RunAsProcess;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -11,6 +8,9 @@ import dev.safeexec.command.ExecCancelledException;
 import dev.safeexec.command.ExitException;
 import dev.safeexec.command.Result;
 import dev.safeexec.command.RunException;
+import dev.safeexec.internal.command.CommandInternals;
+import dev.safeexec.internal.run.Run;
+import dev.safeexec.internal.run.RunAsProcess;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -50,10 +50,10 @@ final class ChildProcess extends RunAsProcess {
    */
   ChildProcess(Child child, boolean pumped) {
     super(CommandInternals.run(child));
- this.child = child;
- run = CommandInternals.run(child);
+    this.child = child;
+    run = CommandInternals.run(child);
     CompletableFuture<Result> end = child.onExit();
-    
+
     stdin = new ProcessInput(child.stdin(), this::hasEnded);
     stdout = new ProcessOutput(child, run, false, pumped);
     stderr = new ProcessOutput(child, run, true, pumped);
@@ -96,10 +96,10 @@ final class ChildProcess extends RunAsProcess {
       while (!ended.await(REVIEW_INTERVAL, NANOSECONDS)) {
         lingered += child.isAlive() ? 0 : 1;
         if (stdout.lostItsPump() || stderr.lostItsPump()) {
- CommandInternals.beginStop(child);
- } else if (lingered >= LINGERING_REVIEWS) {
- run.giveUpOnPipes();
- }
+          CommandInternals.beginStop(child);
+        } else if (lingered >= LINGERING_REVIEWS) {
+          run.giveUpOnPipes();
+        }
       }
     } catch (InterruptedException e) {
       interrupted = Thread.currentThread();
@@ -133,14 +133,10 @@ final class ChildProcess extends RunAsProcess {
     return super.destroyForcibly();
   }
 
-  
-
   @Override
   public CompletableFuture<Process> onExit() {
     return exit.copy();
   }
-
-  
 
   /** Returns the failure that accounts for that exit value, if there is one. */
   @Nullable Throwable exitFailure(int value) {

@@ -1,10 +1,10 @@
 package dev.safeexec.commons;
 
-import dev.safeexec.internal.run.LiveStream;
-import dev.safeexec.internal.run.Run;
 import dev.safeexec.command.Child;
 import dev.safeexec.command.ExitException;
 import dev.safeexec.command.RunException;
+import dev.safeexec.internal.run.LiveStream;
+import dev.safeexec.internal.run.Run;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,9 +20,9 @@ final class ProcessOutput extends InputStream {
   private static final int BUSY_SIZE = 64 * 1024;
 
   private final Child child;
-  
-/** Only for closing the pipe. Null if the stream goes elsewhere. */
- private final @Nullable LiveStream live;
+
+  /** Only for closing the pipe. Null if the stream goes elsewhere. */
+  private final @Nullable LiveStream live;
 
   private final boolean isStderr;
   private final boolean pumped;
@@ -120,9 +120,9 @@ final class ProcessOutput extends InputStream {
   @Override
   public void close() {
     if (!closed && live != null) {
- live.hangUp();
- }
- closed = true;
+      live.hangUp();
+    }
+    closed = true;
   }
 
   /** Tells whether the pump ended early, as it silently does when its target throws. */

@@ -39,24 +39,27 @@ class ChildTest {
   @TempDir Path dir;
 
   @Test
-  void closingAChildWithPipedStdinLetsItFinishItsWork() throws IOException {
+  void closingAChildAfterItsStdinLetsItFinishItsWork() throws IOException {
     try (Child child =
         shell("sort >tmp; sleep 0.1; mv tmp sorted").directory(dir).stdin(Source.pipe()).spawn()) {
       child.stdin().write("b\na\n".getBytes(UTF_8));
+      child.stdin().close();
     }
     assertThat(dir.resolve("sorted")).content().isEqualTo("a\nb\n");
   }
 
   @Test
-  void closingAChildWithPipedStdinThrowsIfItFailed() {
+  void closingAChildWithPipedStdinThrowsIfItFailed() throws IOException {
     Child child = shell("cat; exit 3").stdin(Source.pipe()).spawn();
+    child.stdin().close();
     assertThat(assertThrows(ExitException.class, child::close).result().exitCode()).isEqualTo(3);
   }
 
   @Test
-  void closingAChildWithPipedStdinDiscardsUnreadOutput() {
+  void closingAChildWithPipedStdinDiscardsUnreadOutput() throws IOException {
     Child child = shell("cat; head -c 10000000 /dev/zero").stdin(Source.pipe()).spawn();
     assertThat(child.stdout().complete()).isFalse();
+    child.stdin().close();
     child.close();
     assertThat(child.waitFor().exitCode()).isZero();
   }

@@ -5,12 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.safeexec.Exec;
+import dev.safeexec.internal.command.CommandInternals;
+import dev.safeexec.internal.run.settings.Setting;
 import dev.safeexec.testing.Await;
+import dev.safeexec.testing.ManualClock;
 import dev.safeexec.testing.Sleepers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -21,7 +25,14 @@ import java.util.concurrent.FutureTask;
 final class Fixtures {
   static final int MIB = 1 << 20;
 
+  static final Duration HOUR = Duration.ofHours(1);
+
   private Fixtures() {}
+
+  /** Has a command's deadlines follow a clock that the test advances. */
+  static Command on(ManualClock clock, Command command) {
+    return CommandInternals.with(command, Setting.CLOCK, clock);
+  }
 
   static boolean onLinuxEngine() {
     return !"portable".equals(System.getProperty("safeexec.engine"));

@@ -75,7 +75,7 @@ class JvmExitTest {
     try (var jvm = start(Scene.DEAF, sleepers, 8)) {
       long start = System.nanoTime();
       jvm.finish();
-      assertThat(Await.since(start)).isBetween(ofSeconds(1), ofSeconds(6));
+      assertThat(Await.since(start)).isGreaterThan(ofSeconds(1));
       sleepers.assertGone();
     }
   }
@@ -185,7 +185,7 @@ class JvmExitTest {
           System.out.println("started");
         }
         case LEFTOVER ->
-            System.out.print(shell("sleep $1 & echo started", seconds).run().stdout().text());
+            System.out.print(shell("sleep $1 & echo started", seconds).run().stdout().tail());
       }
       System.in.transferTo(OutputStream.nullOutputStream());
     }

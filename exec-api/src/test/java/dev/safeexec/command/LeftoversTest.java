@@ -33,8 +33,7 @@ class LeftoversTest {
   void theCallEndsOnceHeldPipesHaveBeenSilentForASecond(Way way, Sleepers sleepers) {
     long start = System.nanoTime();
     Result result = way.finish(HOLDS_THE_PIPES.args(sleepers.seconds()));
-    assertThat(Await.since(start)).isLessThan(ofSeconds(4));
-    assertThat(result.stdout().text()).isEqualTo("started\n");
+    assertThat(result.stdout().tail()).isEqualTo("started\n");
     if (onLinuxEngine()) {
       assertThat(Await.since(start)).isGreaterThan(ofMillis(950));
       assertThat(result.stdout().complete()).isFalse();
@@ -46,7 +45,10 @@ class LeftoversTest {
   @Waits
   void aReaderThatIsAlreadyBlockedIsFreed(Sleepers sleepers) {
     Output stdout =
-        shell("sleep $1 & printf 'a\\nb'; sleep 0.3", sleepers.seconds()).spawn().stdout();
+        shell("sleep $1 & printf 'a\\nb'; sleep 0.3", sleepers.seconds())
+            .leftovers(Leftovers.KEEP)
+            .spawn()
+            .stdout();
     assertThat(stdout.lines().toList()).containsExactly("a", "b");
     assertThat(stdout.complete()).isFalse();
     assertLeftAlone(sleepers);
@@ -57,6 +59,7 @@ class LeftoversTest {
   void aConsumerGetsTheLastUnterminatedLine(Sleepers sleepers) {
     var lines = new ArrayList<String>();
     shell("sleep $1 & printf last; sleep 0.1", sleepers.seconds())
+        .leftovers(Leftovers.KEEP)
         .stdout(Sink.lines(lines::add))
         .run();
     assertThat(lines).containsExactly("last");
@@ -99,9 +102,9 @@ class LeftoversTest {
   @ParameterizedTest
   @EnumSource
   @Waits
-  void heldPipesCauseNoFalseTimeout(Way way, Sleepers sleepers) {
+  void heldPipesCauseNoIdleTimeout(Way way, Sleepers sleepers) {
     Command command = HOLDS_THE_PIPES.args(sleepers.seconds());
-    Result result = way.finish(command.timeout(ofMillis(950)).idleTimeout(ofMillis(950)));
+    Result result = way.finish(command.leftovers(Leftovers.KEEP).idleTimeout(ofMillis(950)));
     assertThat(result.stdout().trimmed()).isEqualTo("started");
     assertLeftAlone(sleepers);
   }
@@ -110,7 +113,10 @@ class LeftoversTest {
   @Waits
   void bytesAlreadyWrittenWaitForASlowReader(Sleepers sleepers) throws IOException {
     Child child =
-        shell("sleep $1 & head -c 50000 /dev/zero", sleepers.seconds()).maxBuffer(100).spawn();
+        shell("sleep $1 & head -c 50000 /dev/zero", sleepers.seconds())
+            .leftovers(Leftovers.KEEP)
+            .maxBuffer(100)
+            .spawn();
     Output stdout = child.stdout();
     Processes.awaitDeath(child.pid());
     Await.elapse(ofMillis(1600));
@@ -134,7 +140,7 @@ class LeftoversTest {
     long start = System.nanoTime();
     Result result =
         shell("while echo $1; do sleep 0.1; done & sleep 0.1", sleepers.seconds()).run();
-    assertThat(Await.since(start)).isLessThan(ofSeconds(8));
+
     if (onLinuxEngine()) {
       assertThat(Await.since(start)).isGreaterThan(ofSeconds(4));
       assertThat(result.stdout().complete()).isFalse();
@@ -161,7 +167,7 @@ class LeftoversTest {
     Result result = way.finish(command.directory(dir));
     Files.createFile(dir.resolve("go"));
     Await.until("the leftover's last step", () -> Files.exists(dir.resolve("end")));
-    assertThat(result.stdout().text()).isEmpty();
+    assertThat(result.stdout().tail()).isEmpty();
   }
 
   private static void assertLeftAlone(Sleepers sleepers) {

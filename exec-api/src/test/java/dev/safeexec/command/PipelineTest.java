@@ -218,6 +218,7 @@ class PipelineTest {
     try (Child child =
         CAT.pipeTo(Command.of("sort")).stdin(Source.pipe()).stdout(Sink.file(file)).spawn()) {
       child.stdin().write("b\na\n".getBytes(UTF_8));
+      child.waitFor();
     }
     assertThat(file).content().isEqualTo("a\nb\n");
   }

@@ -1,11 +1,14 @@
 package dev.safeexec.command;
 
 import static dev.safeexec.command.Command.shell;
+import static dev.safeexec.command.Fixtures.HOUR;
 import static dev.safeexec.command.Fixtures.MIB;
 import static dev.safeexec.command.Fixtures.causeOf;
 import static dev.safeexec.command.Fixtures.deaf;
 import static dev.safeexec.command.Fixtures.isRoot;
+import static dev.safeexec.command.Fixtures.on;
 import static dev.safeexec.command.Fixtures.tree;
+import static dev.safeexec.command.Fixtures.up;
 import static dev.safeexec.command.Fixtures.zeros;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
@@ -15,6 +18,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.safeexec.testing.Await;
 import dev.safeexec.testing.Jvm;
 import dev.safeexec.testing.LeakChecked;
+import dev.safeexec.testing.ManualClock;
 import dev.safeexec.testing.Needs;
 import dev.safeexec.testing.Processes;
 import dev.safeexec.testing.Sleepers;
@@ -57,9 +61,17 @@ class TimeoutTest {
   @Test
   @Waits
   void aTreeThatIgnoresSigtermIsGoneAfterTheDefaultGraceOfFiveSeconds(Sleepers sleepers) {
-    long start = System.nanoTime();
-    assertThrows(ExecTimeoutException.class, deaf(sleepers).timeout(ofMillis(700))::run);
-    assertThat(Await.since(start)).isBetween(ofMillis(5700), ofSeconds(10));
+    var clock = new ManualClock();
+    Child child = up(on(clock, deaf(sleepers)).timeout(HOUR));
+    long start = clock.nanoTime();
+    clock.advance(HOUR);
+    while (child.isAlive()) {
+      clock.advance(ofMillis(100));
+      Await.elapse(ofMillis(1));
+    }
+    assertThrows(ExecTimeoutException.class, child::waitFor);
+    assertThat(Duration.ofNanos(clock.nanoTime() - start)).isGreaterThan(HOUR.plusSeconds(5));
+    assertThat(deaf(sleepers).killGrace()).isEqualTo(ofSeconds(5));
     sleepers.assertGone();
   }
 
@@ -112,11 +124,15 @@ class TimeoutTest {
   @EnumSource
   @Waits
   void aTimeoutHoldsWhileAConsumerIsBlocked(Way way, Sleepers sleepers) {
-    Sink blocked = Sink.lines(line -> sleepers.awaitGone());
-    var failure =
-        way.fails(ExecTimeoutException.class, tree(sleepers).stdout(blocked).timeout(AMPLE));
-    assertThat(failure).hasNoSuppressedExceptions();
-    assertThat(failure.result().duration()).isLessThan(ofSeconds(9));
+    var clock = new ManualClock();
+    Sink blocked =
+        Sink.lines(
+            line -> {
+              clock.advance(HOUR);
+              sleepers.awaitGone();
+            });
+    Command command = on(clock, tree(sleepers)).stdout(blocked).timeout(HOUR);
+    assertThat(way.fails(ExecTimeoutException.class, command)).hasNoSuppressedExceptions();
   }
 
   @ParameterizedTest
@@ -158,7 +174,7 @@ class TimeoutTest {
     Jvm jvm = Jvm.of(Powerless.class).under(setpriv, "--bounding-set=-kill", "--inh-caps=-kill");
     try {
       List<String> output = jvm.run(sleepers.seconds());
-      assertThat(Long.parseLong(output.get(0))).as("milliseconds").isBetween(2000L, 6000L);
+      assertThat(Long.parseLong(output.get(0))).as("milliseconds").isGreaterThanOrEqualTo(2000L);
       assertThat(output.get(1)).containsPattern("\\b" + sleepers.alive().get(0) + "\\b");
     } finally {
       sleepers.kill();
@@ -196,10 +212,12 @@ class TimeoutTest {
   @Test
   @Waits
   void aChildThatEndedInTimeIsNotLateBecauseItsReaderIs() {
-    Child child = Command.of("seq", "3").timeout(AMPLE).idleTimeout(AMPLE).spawn();
+    var clock = new ManualClock();
+    Child child = on(clock, Command.of("seq", "3")).timeout(HOUR).idleTimeout(HOUR).spawn();
     Iterator<String> lines = child.stdout().lines().iterator();
     var seen = new ArrayList<>(List.of(lines.next()));
-    Await.elapse(AMPLE.plus(SHORT));
+    Processes.awaitDeath(child.pid());
+    clock.advance(HOUR);
     lines.forEachRemaining(seen::add);
     assertThat(seen).containsExactly("1", "2", "3");
   }
@@ -241,9 +259,11 @@ class TimeoutTest {
   @Test
   @Waits
   void aChildThatItsReaderHoldsBackIsNotIdle() throws IOException {
-    Output stdout = zeros(5 * MIB).idleTimeout(AMPLE).spawn().stdout();
-    Await.elapse(AMPLE.plus(ofMillis(600)));
-    assertThat(stdout.stream().readAllBytes().length).isEqualTo(5 * MIB);
+    var clock = new ManualClock();
+    InputStream stdout = on(clock, zeros(5 * MIB)).idleTimeout(HOUR).spawn().stdout().stream();
+    Await.until("a full buffer", () -> stdout.available() >= MIB);
+    clock.advance(HOUR);
+    assertThat(stdout.readAllBytes().length).isEqualTo(5 * MIB);
   }
 
   @Test

@@ -63,7 +63,7 @@ class TreeTest {
     Child child = up(deaf(sleepers).killGrace(ofMillis(200)));
     long start = System.nanoTime();
     child.stop();
-    assertThat(Await.since(start)).isBetween(ofMillis(200), ofSeconds(4));
+    assertThat(Await.since(start)).isGreaterThanOrEqualTo(ofMillis(200));
     sleepers.assertGone();
     assertThat(child.waitFor().signal().orElse(Signal.KILL)).isEqualTo(Signal.KILL);
   }

@@ -20,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
@@ -39,7 +40,18 @@ class ObservabilityTest {
 
     assertThat(events)
         .containsExactly(
-            new RunEvent("/bin/sh", result.pid(), result.duration(), Outcome.SUCCESS, 0, 5, 5, 2));
+            new RunEvent(
+                "/bin/sh",
+                result.pid(),
+                result.duration(),
+                Outcome.SUCCESS,
+                0,
+                5,
+                5,
+                2,
+                Optional.empty(),
+                "",
+                result.usage()));
   }
 
   @Test

@@ -3,28 +3,27 @@ package dev.safeexec.internal.command;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.safeexec.command.Child;
 import dev.safeexec.command.Command;
-import dev.safeexec.internal.run.settings.Destination;
+import dev.safeexec.command.Sink;
 import dev.safeexec.internal.os.Engine;
+import dev.safeexec.internal.run.Run;
 import dev.safeexec.internal.run.outcome.Failure;
-import java.util.function.Function;
-import java.util.HashMap;
+import dev.safeexec.internal.run.settings.Destination;
 import dev.safeexec.internal.run.settings.Input;
 import dev.safeexec.internal.run.settings.LeftoverRule;
+import dev.safeexec.internal.run.settings.Setting;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.lang.reflect.Method;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.safeexec.internal.run.Run;
-import dev.safeexec.internal.run.settings.Setting;
-import dev.safeexec.command.Sink;
-
-import java.lang.reflect.InvocationTargetException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What forks, pools, clusters, the bridge and the fakes need of commands, and users do not. Java has
- * no visibility between one package and the whole world, so this calls the package-private methods
- * of {@code command.Internals} by reflection.
+ * What forks, pools, clusters, the bridge and the fakes need of commands, and users do not. Java
+ * has no visibility between one package and the whole world, so this calls the package-private
+ * methods of {@code command.Internals} by reflection.
  */
 public final class CommandInternals {
   private static final Map<String, Method> METHODS = methods();

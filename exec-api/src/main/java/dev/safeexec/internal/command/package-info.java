@@ -1,4 +1,6 @@
-/** The one way for the library's upper layers to reach what {@code command} does not offer users. */
+/**
+ * The one way for the library's upper layers to reach what {@code command} does not offer users.
+ */
 @NullMarked
 package dev.safeexec.internal.command;
 

@@ -1,8 +1,8 @@
 package dev.safeexec.internal.run;
 
+import dev.safeexec.internal.run.io.OutputPipe;
 import java.util.ArrayList;
 import java.util.List;
-import dev.safeexec.internal.run.io.OutputPipe;
 
 /** The threads that run one run's sources and sinks. The run's lock guards it. */
 final class Copiers {

@@ -1,15 +1,16 @@
 package dev.safeexec.internal.run;
 
-import dev.safeexec.internal.run.outcome.Failure;
-import dev.safeexec.internal.run.settings.LeftoverRule;
 import static dev.safeexec.internal.base.Times.MILLISECOND;
-import dev.safeexec.internal.base.MessageText;
-import dev.safeexec.internal.run.settings.Mode;
 import static dev.safeexec.internal.base.Times.NEVER;
 import static dev.safeexec.internal.base.Times.SECOND;
+
+import dev.safeexec.internal.base.MessageText;
+import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.run.outcome.Failure;
+import dev.safeexec.internal.run.settings.LeftoverRule;
+import dev.safeexec.internal.run.settings.Mode;
 import dev.safeexec.internal.run.settings.Setting;
 import dev.safeexec.internal.run.settings.StageSettings;
-import dev.safeexec.internal.base.Times;
 
 /** When a run's waits end, in nanoseconds since it began. */
 final class Deadlines {
@@ -55,10 +56,13 @@ final class Deadlines {
             : "timed out after "
                 + MessageText.time(timeout)
                 + " and was stopped. Raise timeout if it needs longer.";
-    return new Failure(Failure.Kind.TIMEOUT, Failure.WHOLE, what, null, idle ? "IDLE_TIMEOUT" : "TIMEOUT");
+    return new Failure(
+        Failure.Kind.TIMEOUT, Failure.WHOLE, what, null, idle ? "IDLE_TIMEOUT" : "TIMEOUT");
   }
 
-  /** Begins the wait for pipes that other processes hold, after the children exited by themselves. */
+  /**
+   * Begins the wait for pipes that other processes hold, after the children exited by themselves.
+   */
   void childrenExited(long now, Mode mode, LeftoverRule rule) {
     boolean waits = rule == LeftoverRule.WAIT;
     lastOutput = now;

@@ -1,15 +1,14 @@
 package dev.safeexec.internal.run;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
 import dev.safeexec.internal.base.Shortages;
 import dev.safeexec.internal.base.Threads;
-
+import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Opening a FIFO blocks until its other end is opened, and no interrupt ends that. */
 public final class Fifos {
@@ -29,7 +28,9 @@ public final class Fifos {
     }
   }
 
-  /** Opens both ends for a moment, again and again, until a thread of ours has got past its open. */
+  /**
+   * Opens both ends for a moment, again and again, until a thread of ours has got past its open.
+   */
   static void unblock(Path fifo, AtomicBoolean opening) {
     if (!opening.get()) {
       return;

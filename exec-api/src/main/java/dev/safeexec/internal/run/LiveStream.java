@@ -1,29 +1,30 @@
 package dev.safeexec.internal.run;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.nio.charset.CharacterCodingException;
-import dev.safeexec.internal.run.outcome.Failure;
-import java.io.IOException;
-import dev.safeexec.internal.run.outcome.Kept;
-import java.util.List;
-import dev.safeexec.internal.base.MessageText;
 import static dev.safeexec.internal.base.Times.NEVER;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.safeexec.internal.run.outcome.Outcome;
-import dev.safeexec.internal.run.io.OutputPipe;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import java.lang.ref.Reference;
-import dev.safeexec.internal.run.outcome.RunFailure;
 import static dev.safeexec.internal.base.Times.SECOND;
-import dev.safeexec.internal.run.settings.Setting;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.safeexec.internal.base.MessageText;
+import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.run.io.OutputPipe;
 import dev.safeexec.internal.run.io.Splitter;
-import dev.safeexec.internal.run.settings.StageSettings;
 import dev.safeexec.internal.run.io.StreamBuffer;
 import dev.safeexec.internal.run.io.StreamName;
 import dev.safeexec.internal.run.io.TextSearch;
-import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.run.outcome.Failure;
+import dev.safeexec.internal.run.outcome.Kept;
+import dev.safeexec.internal.run.outcome.Outcome;
+import dev.safeexec.internal.run.outcome.RunFailure;
+import dev.safeexec.internal.run.settings.Setting;
+import dev.safeexec.internal.run.settings.StageSettings;
+import java.io.IOException;
+import java.lang.ref.Reference;
+import java.nio.charset.CharacterCodingException;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The caller's side of a live stream, for one thread at a time. The run refers to it weakly, and
@@ -258,7 +259,9 @@ public final class LiveStream {
 
   /** Returns how many bytes can be read without blocking, as far as is known. */
   public int available() {
-    return splitter.unread() > 0 ? splitter.unread() : streams.withBuffer(output, StreamBuffer::size);
+    return splitter.unread() > 0
+        ? splitter.unread()
+        : streams.withBuffer(output, StreamBuffer::size);
   }
 
   private boolean refill() throws RunFailure {
@@ -316,7 +319,8 @@ public final class LiveStream {
           "was closed while its "
               + name
               + " was unread, and the rest was discarded. Read to the end before close().";
-      throw new RunFailure(outcome.failedBy(new Failure(Failure.Kind.STOPPED, name.stage(), what, null)));
+      throw new RunFailure(
+          outcome.failedBy(new Failure(Failure.Kind.STOPPED, name.stage(), what, null)));
     }
     if (end() == Kept.End.HELD_BY_LEFTOVER) {
       throw new RunFailure(outcome.failedBy(Failure.stdoutHeld(name.stage())));

@@ -1,27 +1,29 @@
 package dev.safeexec.internal.run;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.io.IOException;
-import dev.safeexec.internal.run.io.InputPipe;
-import dev.safeexec.internal.run.settings.LeftoverRule;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.safeexec.internal.os.OsProcess;
+import dev.safeexec.internal.os.ProcessTree;
+import dev.safeexec.internal.os.WriteEnd;
+import dev.safeexec.internal.run.io.InputPipe;
 import dev.safeexec.internal.run.io.OutputPipe;
 import dev.safeexec.internal.run.io.Port;
-import dev.safeexec.internal.os.ProcessTree;
 import dev.safeexec.internal.run.io.RunContext;
+import dev.safeexec.internal.run.io.StreamBuffer;
+import dev.safeexec.internal.run.settings.LeftoverRule;
 import dev.safeexec.internal.run.settings.Setting;
 import dev.safeexec.internal.run.settings.StageSettings;
 import dev.safeexec.internal.run.settings.StopRequest;
 import dev.safeexec.internal.run.stop.TreeStop;
-import dev.safeexec.internal.os.WriteEnd;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The processes and pipes of one run, and what is done to all of them alike. */
 final class Pipeline {
   final List<Stage> stages = new ArrayList<>(1);
   final List<OutputPipe> outputs = new ArrayList<>(2);
+  final List<StreamBuffer> buffers = new ArrayList<>(0);
   final List<Port> ports = new ArrayList<>(4);
   final @Nullable InputPipe stdin;
 
@@ -33,6 +35,10 @@ final class Pipeline {
         if (output != null) {
           outputs.add(output);
           ports.add(output);
+        }
+        StreamBuffer buffer = output == null ? null : output.buffer();
+        if (buffer != null) {
+          buffers.add(buffer);
         }
       }
       ports.add(stage);
@@ -148,7 +154,8 @@ final class Pipeline {
       return false;
     }
     if (request instanceof StopRequest.ByInput input) {
-      stdin.send(ByteBuffer.wrap(input.text().getBytes(stage.settings.get(Setting.CHARSET))), false);
+      stdin.send(
+          ByteBuffer.wrap(input.text().getBytes(stage.settings.get(Setting.CHARSET))), false);
     } else {
       stdin.close();
     }

@@ -1,26 +1,27 @@
 package dev.safeexec.internal.run;
 
-import dev.safeexec.internal.base.Alarm;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.nio.ByteBuffer;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.safeexec.internal.run.outcome.Failure;
-import java.io.IOException;
-import dev.safeexec.internal.run.io.InputPipe;
-import dev.safeexec.internal.os.LaunchException;
-import java.util.List;
-import dev.safeexec.internal.run.settings.Mode;
 import static dev.safeexec.internal.base.Times.NEVER;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.safeexec.internal.os.OsProcess;
-import dev.safeexec.internal.run.outcome.Outcome;
-import dev.safeexec.internal.os.ProcessSpec;
-import dev.safeexec.internal.run.outcome.RunFailure;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.safeexec.internal.base.Alarm;
 import dev.safeexec.internal.base.Shortages;
-import dev.safeexec.internal.run.stop.ShutdownHook;
-import dev.safeexec.internal.run.settings.StageSettings;
+import dev.safeexec.internal.os.LaunchException;
+import dev.safeexec.internal.os.OsProcess;
+import dev.safeexec.internal.os.ProcessSpec;
 import dev.safeexec.internal.os.TerminalSize;
+import dev.safeexec.internal.run.io.InputPipe;
+import dev.safeexec.internal.run.outcome.Failure;
+import dev.safeexec.internal.run.outcome.Outcome;
+import dev.safeexec.internal.run.outcome.RunFailure;
+import dev.safeexec.internal.run.settings.Mode;
+import dev.safeexec.internal.run.settings.StageSettings;
+import dev.safeexec.internal.run.stop.ShutdownHook;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A started command or pipeline. It is thread-safe. An interrupt of a thread that waits here stops
@@ -214,7 +215,9 @@ public final class Run implements ShutdownHook.Stoppable {
     }
   }
 
-  /** Stops waiting for pipes that leftovers hold after the exit, and leaves those processes alone. */
+  /**
+   * Stops waiting for pipes that leftovers hold after the exit, and leaves those processes alone.
+   */
   public void giveUpOnPipes() {
     driver.lock.lock();
     try {
@@ -235,7 +238,7 @@ public final class Run implements ShutdownHook.Stoppable {
       if (outcome() == null) {
         driver.state.closingOnThisThread();
         request(why, false);
-        streams.yieldLeases();
+        driver.yieldLeases();
       }
       Outcome outcome;
       while ((outcome = outcome()) == null) {
@@ -281,7 +284,7 @@ public final class Run implements ShutdownHook.Stoppable {
         if (Thread.currentThread().isInterrupted()) {
           return stop(Failure.INTERRUPTED);
         }
-        streams.pause(since, until);
+        driver.pause(since, until);
       }
       return outcome();
     } catch (RuntimeException | Error e) {
@@ -297,12 +300,12 @@ public final class Run implements ShutdownHook.Stoppable {
   }
 
   /** Waits for the stages to exit, and returns whether they have. An interrupt stops nothing. */
-@CanIgnoreReturnValue
+  @CanIgnoreReturnValue
   public boolean awaitExit(long until) throws InterruptedException {
     waiters.incrementAndGet();
     driver.lock.lock();
     try {
-      streams.yieldLeases();
+      driver.yieldLeases();
       while (isAlive() && now() < until) {
         var unused = driver.changed.awaitNanos(until - now());
       }

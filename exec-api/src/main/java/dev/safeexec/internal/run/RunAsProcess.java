@@ -1,10 +1,11 @@
 package dev.safeexec.internal.run;
 
-import dev.safeexec.internal.run.outcome.Failure;
 import static dev.safeexec.internal.base.Times.NEVER;
+
+import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.run.outcome.Failure;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
-import dev.safeexec.internal.base.Times;
 
 /** A run in the shape of a {@link Process}, apart from its streams. */
 public abstract class RunAsProcess extends Process {

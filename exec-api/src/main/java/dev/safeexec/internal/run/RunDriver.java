@@ -1,30 +1,33 @@
 package dev.safeexec.internal.run;
 
-import dev.safeexec.internal.base.Alarm;
-import java.util.ArrayList;
-import dev.safeexec.internal.base.CallbackExecutor;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.safeexec.internal.os.Capability;
-import java.util.concurrent.locks.Condition;
-import dev.safeexec.internal.os.Engine;
-import dev.safeexec.internal.run.outcome.Failure;
-import com.google.errorprone.annotations.concurrent.GuardedBy;
-import java.io.IOException;
-import dev.safeexec.internal.os.LaunchException;
-import java.util.List;
 import static dev.safeexec.internal.base.Times.MILLISECOND;
 import static dev.safeexec.internal.base.Times.NEVER;
-import org.jspecify.annotations.Nullable;
+import static dev.safeexec.internal.base.Times.SECOND;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.safeexec.internal.base.Alarm;
+import dev.safeexec.internal.base.CallbackExecutor;
+import dev.safeexec.internal.base.Shortages;
+import dev.safeexec.internal.base.Threads;
+import dev.safeexec.internal.os.Capability;
+import dev.safeexec.internal.os.Engine;
+import dev.safeexec.internal.os.LaunchException;
 import dev.safeexec.internal.os.OsProcess;
-import dev.safeexec.internal.run.outcome.Outcome;
 import dev.safeexec.internal.os.Pollable;
 import dev.safeexec.internal.run.io.Port;
-import java.util.concurrent.locks.ReentrantLock;
-import static dev.safeexec.internal.base.Times.SECOND;
-import dev.safeexec.internal.base.Shortages;
+import dev.safeexec.internal.run.io.StreamBuffer;
+import dev.safeexec.internal.run.outcome.Failure;
+import dev.safeexec.internal.run.outcome.Outcome;
+import dev.safeexec.internal.run.outcome.RunFailure;
 import dev.safeexec.internal.run.stop.ShutdownHook;
-import dev.safeexec.internal.base.Threads;
 import dev.safeexec.internal.run.stop.TreeStop;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Guards a {@link RunState} with its lock, and keeps it moving: when the engine finds a port ready,
@@ -239,7 +242,9 @@ final class RunDriver implements Port.Listener, Runnable {
     List<Port> ports = state.pipeline.ports;
     @Nullable Pollable[] items = new Pollable[ports.size()];
     long lastEvent = state.now();
-    for (long next = advance(); attended && !Thread.currentThread().isInterrupted(); next = advance()) {
+    for (long next = advance();
+        attended && !Thread.currentThread().isInterrupted();
+        next = advance()) {
       TreeStop stop = state.claimStep();
       if (stop != null) {
         step(stop);
@@ -268,6 +273,46 @@ final class RunDriver implements Port.Listener, Runnable {
   void handOver() {
     attended = false;
     advance();
+  }
+
+  /**
+   * Waits for a change of state. It may return without one.
+   *
+   * @param waitingSince when this thread began to wait, or never if it does not mind a deadlock
+   */
+  @GuardedBy("lock")
+  @SuppressWarnings("WaitNotInLoop") // Each caller has the loop.
+  void pause(long waitingSince, long until) throws RunFailure {
+    if (yieldLeases()) {
+      return;
+    }
+    long now = state.now();
+    long wake = Math.min(until, state.failIfDeadlocked(waitingSince, now));
+    try {
+      if (wake == NEVER) {
+        changed.await();
+      } else {
+        var unused = changed.awaitNanos(wake - now);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /**
+   * Hands the pipes that this thread was reading back to the engine. Returns whether it had any.
+   */
+  @GuardedBy("lock")
+  @CanIgnoreReturnValue
+  boolean yieldLeases() {
+    boolean any = false;
+    for (StreamBuffer buffer : state.pipeline.buffers) {
+      any |= buffer.yieldLease();
+    }
+    if (any) {
+      advance();
+    }
+    return any;
   }
 
   private boolean engineCanWatch() {

@@ -1,10 +1,10 @@
 package dev.safeexec.internal.run;
 
-import java.nio.ByteBuffer;
 import dev.safeexec.internal.base.Clock;
 import dev.safeexec.internal.os.Engine;
-import java.util.List;
 import dev.safeexec.internal.run.settings.Mode;
+import java.nio.ByteBuffer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,23 +1,26 @@
 package dev.safeexec.internal.run;
 
-import java.util.ArrayList;
+import static dev.safeexec.internal.base.Times.NEVER;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.safeexec.internal.base.Clock;
-import java.util.concurrent.locks.Condition;
+import dev.safeexec.internal.os.OsProcess;
+import dev.safeexec.internal.os.ReadEnd;
+import dev.safeexec.internal.run.io.OutputPipe;
+import dev.safeexec.internal.run.io.RunContext;
+import dev.safeexec.internal.run.io.StreamBuffer;
 import dev.safeexec.internal.run.outcome.Failure;
 import dev.safeexec.internal.run.outcome.Kept;
-import java.util.List;
-import dev.safeexec.internal.run.settings.Mode;
-import static dev.safeexec.internal.base.Times.NEVER;
-import org.jspecify.annotations.Nullable;
-import dev.safeexec.internal.os.OsProcess;
 import dev.safeexec.internal.run.outcome.Outcome;
-import dev.safeexec.internal.run.io.OutputPipe;
-import dev.safeexec.internal.os.ReadEnd;
-import dev.safeexec.internal.run.io.RunContext;
+import dev.safeexec.internal.run.outcome.RunFailure;
 import dev.safeexec.internal.run.outcome.StageOutcome;
 import dev.safeexec.internal.run.outcome.StopReport;
-import dev.safeexec.internal.run.io.StreamBuffer;
+import dev.safeexec.internal.run.settings.Mode;
 import dev.safeexec.internal.run.stop.TreeStop;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.Condition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The state machine behind every way to run a command. Nothing here blocks, and it is not
@@ -139,8 +142,6 @@ final class RunState implements RunContext {
     }
   }
 
-  
-
   /** Stops waiting for pipes that leftovers hold, and leaves those processes alone. */
   void giveUpOnPipes() {
     deadlines.giveUpOnPipes(now());
@@ -210,9 +211,8 @@ final class RunState implements RunContext {
     if (phase == Phase.RUNNING && pipeline.allExited()) {
       beginDraining();
     }
-    for (OutputPipe output : pipeline.outputs) {
-      StreamBuffer buffer = output.buffer();
-      next = buffer == null ? next : Math.min(next, buffer.review(now));
+    for (StreamBuffer buffer : pipeline.buffers) {
+      next = Math.min(next, buffer.review(now));
     }
     if (phase == Phase.DRAINING) {
       next = Math.min(next, whileDraining(now));
@@ -369,6 +369,20 @@ final class RunState implements RunContext {
     return NEVER;
   }
 
+  /** Returns when the current thread's wait would become a deadlock, if it has not yet. */
+  @CanIgnoreReturnValue
+  long failIfDeadlocked(long waitingSince, long now) throws RunFailure {
+    long earliest = NEVER;
+    for (StreamBuffer buffer : pipeline.buffers) {
+      long deadlockAt = buffer.deadlockAt(waitingSince);
+      if (now >= deadlockAt) {
+        throw new RunFailure(snapshot().failedBy(buffer.deadlock()));
+      }
+      earliest = Math.min(earliest, deadlockAt);
+    }
+    return earliest;
+  }
+
   /** Returns the outcome so far. */
   Outcome snapshot() {
     List<StageOutcome> stages = new ArrayList<>(pipeline.stages.size());
@@ -376,12 +390,14 @@ final class RunState implements RunContext {
       stages.add(stage.outcome(stage == pipeline.last()));
     }
     long stdinBytes = pipeline.stdin == null ? 0 : pipeline.stdin.total();
-    return new Outcome(stages, failure, List.copyOf(suppressed), shortfall(), stopReport, stdinBytes);
+    return new Outcome(
+        stages, failure, List.copyOf(suppressed), shortfall(), stopReport, stdinBytes);
   }
 
   private @Nullable Failure shortfall() {
     if (!stopReport.survivors().isEmpty()) {
-      return Failure.of(Failure.Kind.CANCELLED, "exited, but what it left running could not be stopped.");
+      return Failure.of(
+          Failure.Kind.CANCELLED, "exited, but what it left running could not be stopped.");
     }
     OutputPipe stdout = pipeline.last().stdout;
     StreamBuffer buffer = stdout == null ? null : stdout.buffer();

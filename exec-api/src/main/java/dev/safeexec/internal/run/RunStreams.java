@@ -1,20 +1,21 @@
 package dev.safeexec.internal.run;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.safeexec.internal.run.outcome.Failure;
-import java.util.function.Function;
-import com.google.errorprone.annotations.concurrent.GuardedBy;
-import java.io.IOException;
-import dev.safeexec.internal.run.io.InputPipe;
 import static dev.safeexec.internal.base.Times.NEVER;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.safeexec.internal.run.outcome.Outcome;
-import dev.safeexec.internal.run.io.OutputPipe;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.safeexec.internal.os.ReadEnd;
-import dev.safeexec.internal.run.outcome.RunFailure;
-import dev.safeexec.internal.run.io.StreamBuffer;
 import dev.safeexec.internal.os.WriteEnd;
+import dev.safeexec.internal.run.io.InputPipe;
+import dev.safeexec.internal.run.io.OutputPipe;
+import dev.safeexec.internal.run.io.StreamBuffer;
+import dev.safeexec.internal.run.outcome.Failure;
+import dev.safeexec.internal.run.outcome.Outcome;
+import dev.safeexec.internal.run.outcome.RunFailure;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Reading and writing a run's pipes, in calls that block. It is thread-safe. */
 public final class RunStreams {
@@ -50,7 +51,8 @@ public final class RunStreams {
    * @param stopOnInterrupt if false, an interrupt is ignored and its flag is kept
    * @throws RunFailure if the thread is interrupted, or waiting would be a deadlock
    */
-  int read(OutputPipe output, byte[] into, int offset, int length, long until, boolean stopOnInterrupt)
+  int read(
+      OutputPipe output, byte[] into, int offset, int length, long until, boolean stopOnInterrupt)
       throws RunFailure {
     StreamBuffer buffer = bufferOf(output);
     boolean interrupted = false;
@@ -93,8 +95,8 @@ public final class RunStreams {
 
   /** Returns whether to go on reading directly, which a silent child is not worth. */
   @GuardedBy("driver.lock")
-  private boolean awaitBytes(OutputPipe output, boolean direct, long since, long until, boolean strict)
-      throws RunFailure {
+  private boolean awaitBytes(
+      OutputPipe output, boolean direct, long since, long until, boolean strict) throws RunFailure {
     ReadEnd pipe = output.pipe();
     if (!direct || pipe == null) {
       pause(since, until, strict);
@@ -193,7 +195,7 @@ public final class RunStreams {
           since = driver.state.now();
           direct = driver.callerCanWait();
         } else if (direct) {
-          yieldLeases();
+          driver.yieldLeases();
           direct = stdin.pipe() != null && driver.awaitBriefly(pipe, NEVER);
         } else {
           stdin.wakeWhenWritable();
@@ -260,63 +262,15 @@ public final class RunStreams {
     }
   }
 
-  /** Waits for a change of state. It may return without one. */
+  /**
+   * Waits for a change. Unless it is strict, neither an interrupt nor a deadlock makes it throw.
+   */
   @GuardedBy("driver.lock")
-  void pause(long waitingSince, long until) throws RunFailure {
-    pause(waitingSince, until, true);
-  }
-
-  /** Unless it is strict, neither an interrupt nor a deadlock makes it throw. */
-  @GuardedBy("driver.lock")
-  @SuppressWarnings("WaitNotInLoop") // Each caller has the loop.
   private void pause(long waitingSince, long until, boolean strict) throws RunFailure {
     if (strict) {
       run.failIfInterrupted();
     }
-    if (yieldLeases()) {
-      return;
-    }
-    long now = driver.state.now();
-    long wake = strict ? Math.min(until, failIfDeadlocked(waitingSince, now)) : until;
-    try {
-      if (wake == NEVER) {
-        driver.changed.await();
-      } else {
-        var unused = driver.changed.awaitNanos(wake - now);
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
-  }
-
-  /** Hands the pipes that this thread was reading back to the engine. Returns whether it had any. */
-  @GuardedBy("driver.lock")
-  @CanIgnoreReturnValue
-  boolean yieldLeases() {
-    boolean any = false;
-    for (OutputPipe output : driver.state.pipeline.outputs) {
-      StreamBuffer buffer = output.buffer();
-      any |= buffer != null && buffer.yieldLease();
-    }
-    if (any) {
-      driver.advance();
-    }
-    return any;
-  }
-
-  /** Returns when this thread's wait would become a deadlock, if it has not yet. */
-  @GuardedBy("driver.lock")
-  private long failIfDeadlocked(long waitingSince, long now) throws RunFailure {
-    long earliest = NEVER;
-    for (OutputPipe output : driver.state.pipeline.outputs) {
-      StreamBuffer buffer = output.buffer();
-      long deadlockAt = buffer == null ? NEVER : buffer.deadlockAt(waitingSince);
-      if (buffer != null && now >= deadlockAt) {
-        throw new RunFailure(driver.state.snapshot().failedBy(buffer.deadlock()));
-      }
-      earliest = Math.min(earliest, deadlockAt);
-    }
-    return earliest;
+    driver.pause(strict ? waitingSince : NEVER, until);
   }
 
   /**
@@ -328,11 +282,10 @@ public final class RunStreams {
     driver.lock.lock();
     try {
       long now = driver.state.now();
-      failIfDeadlocked(Math.max(0, now - waitedNanos), now);
+      driver.state.failIfDeadlocked(Math.max(0, now - waitedNanos), now);
       boolean holdsStream = false;
-      for (OutputPipe output : driver.state.pipeline.outputs) {
-        StreamBuffer buffer = output.buffer();
-        holdsStream |= buffer != null && buffer.isClaimedByCaller();
+      for (StreamBuffer buffer : driver.state.pipeline.buffers) {
+        holdsStream |= buffer.isClaimedByCaller();
       }
       return holdsStream && driver.outcome() == null;
     } finally {
@@ -345,9 +298,8 @@ public final class RunStreams {
     driver.lock.lock();
     try {
       boolean claimed = false;
-      for (OutputPipe output : driver.state.pipeline.outputs) {
-        StreamBuffer buffer = output.buffer();
-        claimed |= buffer != null && buffer.isClaimed();
+      for (StreamBuffer buffer : driver.state.pipeline.buffers) {
+        claimed |= buffer.isClaimed();
       }
       return claimed || writers > 0;
     } finally {

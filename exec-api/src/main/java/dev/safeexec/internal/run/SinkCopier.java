@@ -1,31 +1,32 @@
 package dev.safeexec.internal.run;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
-import dev.safeexec.internal.run.settings.Destination;
-import dev.safeexec.internal.run.outcome.Failure;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
-import java.nio.file.Files;
-import com.google.errorprone.annotations.concurrent.GuardedBy;
-import java.io.IOException;
-import java.util.IdentityHashMap;
-import dev.safeexec.internal.os.LaunchException;
-import java.util.List;
 import static dev.safeexec.internal.base.Times.NEVER;
-import org.jspecify.annotations.Nullable;
-import dev.safeexec.internal.run.io.OutputPipe;
-import java.io.OutputStream;
-import dev.safeexec.internal.run.outcome.RunFailure;
-import dev.safeexec.internal.run.settings.Setting;
-import dev.safeexec.internal.base.Shortages;
-import dev.safeexec.internal.run.io.Splitter;
-import dev.safeexec.internal.run.settings.StageSettings;
-import dev.safeexec.internal.run.io.StreamName;
-import dev.safeexec.internal.base.Threads;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.safeexec.internal.base.Shortages;
+import dev.safeexec.internal.base.Threads;
+import dev.safeexec.internal.os.LaunchException;
+import dev.safeexec.internal.run.io.OutputPipe;
+import dev.safeexec.internal.run.io.Splitter;
+import dev.safeexec.internal.run.io.StreamName;
+import dev.safeexec.internal.run.outcome.Failure;
+import dev.safeexec.internal.run.outcome.RunFailure;
+import dev.safeexec.internal.run.settings.Destination;
+import dev.safeexec.internal.run.settings.Setting;
+import dev.safeexec.internal.run.settings.StageSettings;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Delivers one stream to the caller's sinks. It has a thread of its own, so a sink that blocks
@@ -109,7 +110,9 @@ public final class SinkCopier {
 
   private void openFile(Destination.ToFile to) throws IOException {
     OutputStream file =
-        to.append() ? Files.newOutputStream(to.path(), CREATE, APPEND) : Files.newOutputStream(to.path());
+        to.append()
+            ? Files.newOutputStream(to.path(), CREATE, APPEND)
+            : Files.newOutputStream(to.path());
     files.add(file);
     streams.add(file);
   }
@@ -202,7 +205,8 @@ public final class SinkCopier {
     }
     opening.set(false);
     byte[] buffer = new byte[FIRST_SIZE];
-    for (int count; (count = run.read(output, buffer, 0, buffer.length, NEVER, true)) >= 0 && !abandoned; ) {
+    for (int count;
+        (count = run.read(output, buffer, 0, buffer.length, NEVER, true)) >= 0 && !abandoned; ) {
       deliver(buffer, count);
       buffer = count == buffer.length && count < BUSY_SIZE ? new byte[BUSY_SIZE] : buffer;
     }

@@ -1,17 +1,17 @@
 package dev.safeexec.internal.run;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.nio.file.Files;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import java.io.IOException;
-import dev.safeexec.internal.run.settings.Input;
-import java.io.InputStream;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.safeexec.internal.run.outcome.RunFailure;
 import dev.safeexec.internal.base.Shortages;
 import dev.safeexec.internal.base.Threads;
+import dev.safeexec.internal.run.outcome.RunFailure;
+import dev.safeexec.internal.run.settings.Input;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** Feeds stdin from the caller's stream, or from a file that the child cannot be given directly. */
 public final class SourceCopier {
@@ -76,7 +76,10 @@ public final class SourceCopier {
     int count = 0;
     while (count >= 0 && streams.feed(buffer, count) && noteReader(Thread.currentThread())) {
       try {
-        count = in == System.in && in.markSupported() ? readShared(in, buffer, streams) : in.read(buffer);
+        count =
+            in == System.in && in.markSupported()
+                ? readShared(in, buffer, streams)
+                : in.read(buffer);
       } finally {
         noteReader(null);
       }
@@ -84,8 +87,8 @@ public final class SourceCopier {
   }
 
   /** The application goes on to read System.in, so what arrives after the run must stay there. */
-  
-  private static int readShared(InputStream in, byte[] buffer, RunStreams streams) throws IOException {
+  private static int readShared(InputStream in, byte[] buffer, RunStreams streams)
+      throws IOException {
     synchronized (in) {
       in.mark(1);
       int first = in.read();
@@ -121,6 +124,4 @@ public final class SourceCopier {
       }
     }
   }
-
-  
 }

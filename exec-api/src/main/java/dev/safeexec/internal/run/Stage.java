@@ -1,21 +1,21 @@
 package dev.safeexec.internal.run;
 
 import dev.safeexec.internal.os.Exit;
-import dev.safeexec.internal.run.outcome.Failure;
-import dev.safeexec.internal.run.outcome.Kept;
-import org.jspecify.annotations.Nullable;
 import dev.safeexec.internal.os.OsProcess;
-import dev.safeexec.internal.run.io.OutputPipe;
 import dev.safeexec.internal.os.PassedLimit;
 import dev.safeexec.internal.os.Pollable;
-import dev.safeexec.internal.run.io.Port;
 import dev.safeexec.internal.os.ReadEnd;
+import dev.safeexec.internal.run.io.OutputPipe;
+import dev.safeexec.internal.run.io.Port;
 import dev.safeexec.internal.run.io.RunContext;
-import java.util.Set;
-import dev.safeexec.internal.run.settings.Setting;
-import dev.safeexec.internal.run.outcome.StageOutcome;
-import dev.safeexec.internal.run.settings.StageSettings;
 import dev.safeexec.internal.run.io.StreamName;
+import dev.safeexec.internal.run.outcome.Failure;
+import dev.safeexec.internal.run.outcome.Kept;
+import dev.safeexec.internal.run.outcome.StageOutcome;
+import dev.safeexec.internal.run.settings.Setting;
+import dev.safeexec.internal.run.settings.StageSettings;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One process of a run, and the port that learns of its exit. */
 final class Stage extends Port {
@@ -42,7 +42,8 @@ final class Stage extends Port {
     stderr = output(new StreamName(index, false), process.stderr(), plan.stderr());
   }
 
-  private @Nullable OutputPipe output(StreamName name, @Nullable ReadEnd pipe, StagePlan.Output plan) {
+  private @Nullable OutputPipe output(
+      StreamName name, @Nullable ReadEnd pipe, StagePlan.Output plan) {
     return pipe == null
         ? null
         : new OutputPipe(run, name, pipe, settings.bufferLimit(), plan.retention(), plan.reader());

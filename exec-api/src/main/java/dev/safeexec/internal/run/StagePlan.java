@@ -1,9 +1,9 @@
 package dev.safeexec.internal.run;
 
-import org.jspecify.annotations.Nullable;
 import dev.safeexec.internal.run.io.Retention;
-import dev.safeexec.internal.run.settings.StageSettings;
 import dev.safeexec.internal.run.io.StreamBuffer;
+import dev.safeexec.internal.run.settings.StageSettings;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a run needs to know of one stage, besides its process.

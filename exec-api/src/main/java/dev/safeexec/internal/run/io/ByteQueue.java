@@ -40,7 +40,9 @@ final class ByteQueue {
     size += count;
   }
 
-  /** Appends the buffer's last {@code length} bytes, but holds on to the last {@code limit} only. */
+  /**
+   * Appends the buffer's last {@code length} bytes, but holds on to the last {@code limit} only.
+   */
   void addKeepingLast(ByteBuffer from, int length, int limit) {
     int count = Math.min(length, limit);
     keepLast(limit - count);
@@ -61,8 +63,6 @@ final class ByteQueue {
     keepLast(size - count);
     return count;
   }
-
-  
 
   /** Returns an array that begins with the last {@code limit} bytes, until more are added. */
   byte[] share(int limit) {

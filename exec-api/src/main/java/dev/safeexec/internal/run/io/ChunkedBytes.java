@@ -1,7 +1,7 @@
 package dev.safeexec.internal.run.io;
 
-import java.util.ArrayList;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Bytes in a row of arrays, so that growing copies nothing. Only the last array has room left. */

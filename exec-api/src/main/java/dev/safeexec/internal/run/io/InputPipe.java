@@ -1,13 +1,15 @@
 package dev.safeexec.internal.run.io;
 
-import java.nio.ByteBuffer;
-import dev.safeexec.internal.run.outcome.Failure;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import dev.safeexec.internal.os.Pollable;
 import dev.safeexec.internal.os.WriteEnd;
+import dev.safeexec.internal.run.outcome.Failure;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
-/** A child's stdin. It sends bytes that it was handed by itself; others come through {@link #offer}. */
+/**
+ * A child's stdin. It sends bytes that it was handed by itself; others come through {@link #offer}.
+ */
 public final class InputPipe extends Port {
   /** The most that one turn writes, since the thread may have other children to serve. */
   private static final int TURN_SIZE = 256 * 1024;

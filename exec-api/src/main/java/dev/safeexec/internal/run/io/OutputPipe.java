@@ -1,16 +1,16 @@
 package dev.safeexec.internal.run.io;
 
-import java.util.Objects;
-import java.nio.ByteBuffer;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.safeexec.internal.run.outcome.Failure;
-import java.io.IOException;
-import dev.safeexec.internal.run.outcome.Kept;
-import java.util.List;
 import dev.safeexec.internal.base.MessageText;
-import org.jspecify.annotations.Nullable;
 import dev.safeexec.internal.os.Pollable;
 import dev.safeexec.internal.os.ReadEnd;
+import dev.safeexec.internal.run.outcome.Failure;
+import dev.safeexec.internal.run.outcome.Kept;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A child's stdout or stderr: reads the pipe, and keeps what the result needs. */
 public final class OutputPipe extends Port implements ReadEnd.Receiver {
@@ -106,9 +106,9 @@ public final class OutputPipe extends Port implements ReadEnd.Receiver {
       }
       return count > 0;
     } catch (IOException | OutOfMemoryError e) {
- // Bytes may have been lost, so the stream must not be read on as if nothing had happened.
- failed(e);
- return false;
+      // Bytes may have been lost, so the stream must not be read on as if nothing had happened.
+      failed(e);
+      return false;
     }
   }
 

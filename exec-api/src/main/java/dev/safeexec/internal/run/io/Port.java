@@ -1,8 +1,8 @@
 package dev.safeexec.internal.run.io;
 
+import dev.safeexec.internal.os.Pollable;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import dev.safeexec.internal.os.Pollable;
 
 /** A pipe or process that a run waits on. */
 public abstract class Port implements Runnable {

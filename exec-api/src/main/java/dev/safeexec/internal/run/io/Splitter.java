@@ -1,15 +1,15 @@
 package dev.safeexec.internal.run.io;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.nio.CharBuffer;
-import java.nio.charset.CodingErrorAction;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.nio.charset.CodingErrorAction;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -229,7 +229,11 @@ public final class Splitter {
   @CanIgnoreReturnValue
   private int decodeInto(CharBuffer text) {
     ByteBuffer bytes = ByteBuffer.wrap(buffer, start, end - start);
-    (transcoder == null ? charset : UTF_8).newDecoder().onMalformedInput(CodingErrorAction.REPLACE).onUnmappableCharacter(CodingErrorAction.REPLACE).decode(bytes, text, false);
+    (transcoder == null ? charset : UTF_8)
+        .newDecoder()
+        .onMalformedInput(CodingErrorAction.REPLACE)
+        .onUnmappableCharacter(CodingErrorAction.REPLACE)
+        .decode(bytes, text, false);
     return bytes.position();
   }
 

@@ -1,15 +1,16 @@
 package dev.safeexec.internal.run.io;
 
-import java.nio.ByteBuffer;
-import dev.safeexec.internal.run.outcome.Failure;
 import static dev.safeexec.internal.base.Times.MILLISECOND;
-import dev.safeexec.internal.base.MessageText;
 import static dev.safeexec.internal.base.Times.NEVER;
-import org.jspecify.annotations.Nullable;
-import dev.safeexec.internal.os.ReadEnd;
 import static dev.safeexec.internal.base.Times.SECOND;
+
+import dev.safeexec.internal.base.MessageText;
 import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.os.ReadEnd;
+import dev.safeexec.internal.run.outcome.Failure;
 import java.lang.ref.WeakReference;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The bytes of a live stream that its reader has not taken yet, and the rules for when there are

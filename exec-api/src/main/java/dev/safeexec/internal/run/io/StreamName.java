@@ -1,7 +1,7 @@
 package dev.safeexec.internal.run.io;
 
-import dev.safeexec.internal.run.outcome.Failure;
 import dev.safeexec.internal.base.MessageText;
+import dev.safeexec.internal.run.outcome.Failure;
 
 /** Says which output stream of which stage is meant. */
 public record StreamName(int stage, boolean isStdout) {

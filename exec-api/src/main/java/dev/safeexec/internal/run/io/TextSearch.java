@@ -2,8 +2,8 @@ package dev.safeexec.internal.run.io;
 
 import java.util.List;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Looks for the first of several patterns in text that comes in pieces, in bounded memory. */
 public final class TextSearch {
@@ -56,6 +56,8 @@ public final class TextSearch {
     return first == null
         ? null
         : new Found(
-            index, seen.substring(Math.max(0, first.start() - limit), first.start()), first.group());
+            index,
+            seen.substring(Math.max(0, first.start() - limit), first.start()),
+            first.group());
   }
 }

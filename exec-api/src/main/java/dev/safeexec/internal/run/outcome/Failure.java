@@ -53,7 +53,11 @@ public record Failure(Kind kind, int stage, String what, @Nullable Throwable cau
     return new Failure(
         Kind.IO,
         stage,
-        "was stopped because " + doing + " failed with " + cause.getClass().getName() + "; see the cause.",
+        "was stopped because "
+            + doing
+            + " failed with "
+            + cause.getClass().getName()
+            + "; see the cause.",
         cause);
   }
 

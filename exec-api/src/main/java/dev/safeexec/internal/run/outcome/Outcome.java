@@ -1,9 +1,10 @@
 package dev.safeexec.internal.run.outcome;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.safeexec.internal.os.Exit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * A run's state at its end, or so far.

@@ -1,9 +1,9 @@
 package dev.safeexec.internal.run.outcome;
 
-import java.nio.charset.Charset;
 import dev.safeexec.internal.os.Exit;
-import org.jspecify.annotations.Nullable;
 import dev.safeexec.internal.os.ResourceUse;
+import java.nio.charset.Charset;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One stage's share of an {@link Outcome}.

@@ -1,19 +1,20 @@
 package dev.safeexec.internal.run.settings;
 
-import java.util.ArrayList;
-import java.nio.charset.Charset;
+import static dev.safeexec.internal.base.Times.NEVER;
+import static dev.safeexec.internal.base.Times.SECOND;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.safeexec.internal.base.Clock;
 import dev.safeexec.internal.os.LimitsSpec;
-import java.util.List;
-import static dev.safeexec.internal.base.Times.NEVER;
-import org.jspecify.annotations.Nullable;
 import dev.safeexec.internal.os.OsString;
-import java.nio.file.Path;
-import static dev.safeexec.internal.base.Times.SECOND;
 import dev.safeexec.internal.os.SandboxSpec;
-import java.util.Set;
 import dev.safeexec.internal.os.TerminalSize;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The key of one value in {@link StageSettings}, with its default if it has one. */
 public final class Setting<T> {

@@ -1,14 +1,14 @@
 package dev.safeexec.internal.run.settings;
 
-import java.util.ArrayList;
+import dev.safeexec.internal.base.MessageText;
+import dev.safeexec.internal.os.OsString;
 import java.io.File;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.safeexec.internal.base.MessageText;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.safeexec.internal.os.OsString;
+import org.jspecify.annotations.Nullable;
 
 /** The settings of one program, which is one stage of a pipeline. It is immutable. */
 public final class StageSettings {

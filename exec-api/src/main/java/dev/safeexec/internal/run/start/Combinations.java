@@ -1,11 +1,11 @@
 package dev.safeexec.internal.run.start;
 
 import dev.safeexec.internal.run.settings.Input;
-import java.util.List;
 import dev.safeexec.internal.run.settings.Mode;
 import dev.safeexec.internal.run.settings.Setting;
 import dev.safeexec.internal.run.settings.StageSettings;
 import dev.safeexec.internal.run.settings.StopRequest;
+import java.util.List;
 
 /** Refuses settings that contradict each other, or the way in which the command is run. */
 final class Combinations {
@@ -18,7 +18,8 @@ final class Combinations {
       boolean detached = stage.get(Setting.DETACHED);
       if (mode != Mode.SPAWN && (detached || stage.find(Setting.STDIN) == Input.Simple.PIPE)) {
         throw new IllegalStateException(
-            (detached ? "detached()" : "Source.pipe()") + " needs spawn(), not run() or runAsync().");
+            (detached ? "detached()" : "Source.pipe()")
+                + " needs spawn(), not run() or runAsync().");
       }
       refuseIf(
           detached != first.get(Setting.DETACHED),

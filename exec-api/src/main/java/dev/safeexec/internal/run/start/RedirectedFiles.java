@@ -1,11 +1,11 @@
 package dev.safeexec.internal.run.start;
 
+import dev.safeexec.internal.os.Engine;
+import dev.safeexec.internal.os.LaunchException;
 import dev.safeexec.internal.run.settings.Destination;
 import dev.safeexec.internal.run.settings.Input;
 import dev.safeexec.internal.run.settings.Setting;
 import dev.safeexec.internal.run.settings.StageSettings;
-import dev.safeexec.internal.os.Engine;
-import dev.safeexec.internal.os.LaunchException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +30,10 @@ final class RedirectedFiles {
   }
 
   static void check(List<ResolvedStage> stages, Engine engine) throws LaunchException {
-    Path input = stages.get(0).settings.find(Setting.STDIN) instanceof Input.FromFile file ? file.path() : null;
+    Path input =
+        stages.get(0).settings.find(Setting.STDIN) instanceof Input.FromFile file
+            ? file.path()
+            : null;
     if (input != null) {
       checkPath(input, stages.get(0).settings);
       if (!Files.isReadable(input) || Files.isDirectory(input)) {

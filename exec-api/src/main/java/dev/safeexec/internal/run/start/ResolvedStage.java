@@ -1,25 +1,25 @@
 package dev.safeexec.internal.run.start;
 
 import dev.safeexec.internal.os.Capability;
-import dev.safeexec.internal.run.settings.Destination;
 import dev.safeexec.internal.os.Engine;
-import dev.safeexec.internal.run.Fifos;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.safeexec.internal.run.settings.Input;
 import dev.safeexec.internal.os.LaunchException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.safeexec.internal.os.OsString;
-import java.nio.file.Path;
 import dev.safeexec.internal.os.ProcessSpec;
 import dev.safeexec.internal.os.Redirect;
-import java.util.Set;
+import dev.safeexec.internal.os.TerminalSize;
+import dev.safeexec.internal.run.Fifos;
+import dev.safeexec.internal.run.settings.Destination;
+import dev.safeexec.internal.run.settings.Input;
 import dev.safeexec.internal.run.settings.Setting;
 import dev.safeexec.internal.run.settings.StageSettings;
-import dev.safeexec.internal.os.TerminalSize;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One stage with its defaults filled in and its settings checked. Making one changes nothing. */
 final class ResolvedStage {
@@ -37,7 +37,8 @@ final class ResolvedStage {
    *
    * @param watchOutput whether all output must pass through the JVM, for an idle timeout to see it
    */
-  ResolvedStage(StageSettings settings, boolean first, boolean last, boolean watchOutput, Engine engine)
+  ResolvedStage(
+      StageSettings settings, boolean first, boolean last, boolean watchOutput, Engine engine)
       throws LaunchException {
     this.settings = settings;
     stdout = withDefault(settings.find(Setting.STDOUT));
@@ -47,7 +48,9 @@ final class ResolvedStage {
     Map<String, @Nullable OsString> variables = settings.variables();
     Path program = findProgram(engine, variables);
     Set<String> kept = settings.find(Setting.KEPT_VARIABLES);
-    if (directory != null && !variables.containsKey("PWD") && (kept == null || kept.contains("PWD"))) {
+    if (directory != null
+        && !variables.containsKey("PWD")
+        && (kept == null || kept.contains("PWD"))) {
       // make and others trust PWD. Shells require it to be free of "." and "..".
       variables.put("PWD", OsString.of(withoutDots(directory)));
     }
@@ -94,7 +97,13 @@ final class ResolvedStage {
       throws LaunchException {
     if (settings.find(setting) != null && !engine.has(capability)) {
       throw LaunchException.unsupported(
-          "the " + engine.name() + " engine cannot " + what + ". That engine is in use because " + engine.reason() + ".");
+          "the "
+              + engine.name()
+              + " engine cannot "
+              + what
+              + ". That engine is in use because "
+              + engine.reason()
+              + ".");
     }
   }
 
@@ -153,7 +162,9 @@ final class ResolvedStage {
       if (Combinations.stopsThroughStdin(settings)) {
         return Redirect.Simple.PIPE;
       }
-      return settings.get(Setting.INTERACTIVE) ? Redirect.Simple.INHERIT : Redirect.Simple.NULL_DEVICE;
+      return settings.get(Setting.INTERACTIVE)
+          ? Redirect.Simple.INHERIT
+          : Redirect.Simple.NULL_DEVICE;
     } else if (input == Input.Simple.INHERIT) {
       return Redirect.Simple.INHERIT;
     } else if (input instanceof Input.FromFile file && opensAtOnce(file.path())) {

@@ -1,35 +1,36 @@
 package dev.safeexec.internal.run.start;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.nio.ByteBuffer;
-import dev.safeexec.internal.os.Capability;
-import java.nio.CharBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
-import dev.safeexec.internal.base.Clock;
-import dev.safeexec.internal.run.settings.Destination;
-import dev.safeexec.internal.os.Engine;
-import dev.safeexec.internal.run.settings.Input;
-import dev.safeexec.internal.os.LaunchException;
-import java.util.List;
-import dev.safeexec.internal.run.settings.Mode;
 import static dev.safeexec.internal.base.Times.NEVER;
-import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.safeexec.internal.base.Clock;
+import dev.safeexec.internal.base.Shortages;
+import dev.safeexec.internal.base.Threads;
+import dev.safeexec.internal.os.Capability;
+import dev.safeexec.internal.os.Engine;
+import dev.safeexec.internal.os.LaunchException;
 import dev.safeexec.internal.os.OsString;
 import dev.safeexec.internal.os.ProcessSpec;
-import dev.safeexec.internal.run.io.Retention;
 import dev.safeexec.internal.run.Run;
 import dev.safeexec.internal.run.RunPlan;
-import dev.safeexec.internal.run.settings.Setting;
-import dev.safeexec.internal.base.Shortages;
-import dev.safeexec.internal.run.stop.ShutdownHook;
 import dev.safeexec.internal.run.SinkCopier;
 import dev.safeexec.internal.run.SourceCopier;
 import dev.safeexec.internal.run.StagePlan;
+import dev.safeexec.internal.run.io.Retention;
+import dev.safeexec.internal.run.settings.Destination;
+import dev.safeexec.internal.run.settings.Input;
+import dev.safeexec.internal.run.settings.Mode;
+import dev.safeexec.internal.run.settings.Setting;
 import dev.safeexec.internal.run.settings.StageSettings;
-import dev.safeexec.internal.base.Threads;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.safeexec.internal.run.stop.ShutdownHook;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a command from its settings to a {@link Run}. All checks come before any effect. */
 public final class Starter {
@@ -56,7 +57,8 @@ public final class Starter {
     starter.resolve(stages);
     StageSettings first = stages.get(0);
     ByteBuffer preset = preset(first, mode);
-    AtomicBoolean used = first.find(Setting.STDIN) instanceof Input.FromStream from ? from.used() : null;
+    AtomicBoolean used =
+        first.find(Setting.STDIN) instanceof Input.FromStream from ? from.used() : null;
     if (used != null && used.getAndSet(true)) {
       throw new IllegalStateException(
           "This Source.stream was already used, and a stream can be read only once. Make a new source for each run.");
@@ -102,7 +104,8 @@ public final class Starter {
     for (StageSettings stage : all) {
       int index = stages.size();
       try {
-        stages.add(new ResolvedStage(stage, index == 0, index == all.size() - 1, watchOutput, engine));
+        stages.add(
+            new ResolvedStage(stage, index == 0, index == all.size() - 1, watchOutput, engine));
       } catch (LaunchException e) {
         throw e.atStage(index);
       }
@@ -111,7 +114,8 @@ public final class Starter {
   }
 
   /** Returns the whole input if it is at hand. */
-  private static @Nullable ByteBuffer preset(StageSettings stage, Mode mode) throws LaunchException {
+  private static @Nullable ByteBuffer preset(StageSettings stage, Mode mode)
+      throws LaunchException {
     Input stdin = stage.find(Setting.STDIN);
     Charset charset = stage.get(Setting.CHARSET);
     if (stdin instanceof Input.Text text) {
@@ -123,7 +127,9 @@ public final class Starter {
         return charset.newEncoder().encode(CharBuffer.wrap(text.text().toCharArray()));
       } catch (CharacterCodingException e) {
         throw LaunchException.refused(
-            "the text for stdin has an unpaired surrogate or a character that " + charset + " lacks.");
+            "the text for stdin has an unpaired surrogate or a character that "
+                + charset
+                + " lacks.");
       }
     }
     boolean nobodyTypes =
@@ -142,12 +148,14 @@ public final class Starter {
     List<StagePlan> plans = new ArrayList<>(stages.size());
     for (ResolvedStage stage : stages) {
       specs.add(stage.spec);
-      plans.add(new StagePlan(stage.settings, output(stage, true), output(stage, false), stage.merges()));
+      plans.add(
+          new StagePlan(stage.settings, output(stage, true), output(stage, false), stage.merges()));
     }
     StageSettings first = stages.get(0).settings;
     Input stdin = first.find(Setting.STDIN);
     SourceCopier source =
-        stages.get(0).pipes(0) && (stdin instanceof Input.FromStream || stdin instanceof Input.FromFile)
+        stages.get(0).pipes(0)
+                && (stdin instanceof Input.FromStream || stdin instanceof Input.FromFile)
             ? new SourceCopier(stdin)
             : null;
     boolean attended =

@@ -1,20 +1,21 @@
 package dev.safeexec.internal.run.stop;
 
-import dev.safeexec.internal.base.Alarm;
-import java.util.ArrayList;
-import dev.safeexec.internal.base.Clock;
-import dev.safeexec.internal.run.outcome.Failure;
+import static dev.safeexec.internal.base.Times.MILLISECOND;
+import static dev.safeexec.internal.base.Times.SECOND;
+
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.safeexec.internal.base.Alarm;
+import dev.safeexec.internal.base.Clock;
+import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.run.outcome.Failure;
+import dev.safeexec.internal.run.outcome.Outcome;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import static dev.safeexec.internal.base.Times.MILLISECOND;
-import org.jspecify.annotations.Nullable;
-import dev.safeexec.internal.run.outcome.Outcome;
-import static dev.safeexec.internal.base.Times.SECOND;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import dev.safeexec.internal.base.Times;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stops the runs when the JVM shuts down. While the application's own hooks run, it spares the runs
@@ -175,7 +176,9 @@ public final class ShutdownHook extends Thread {
     long start = System.nanoTime();
     Thread starting = starter;
     // It parks only in joining a hook, by when it has started all of them.
-    while (starting != null && starting.getState() != State.WAITING && Times.left(SECOND, start) > 0) {
+    while (starting != null
+        && starting.getState() != State.WAITING
+        && Times.left(SECOND, start) > 0) {
       LockSupport.parkNanos(MILLISECOND);
     }
     List<Thread> hooks;

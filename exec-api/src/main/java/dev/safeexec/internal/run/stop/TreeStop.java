@@ -1,15 +1,16 @@
 package dev.safeexec.internal.run.stop;
 
+import static dev.safeexec.internal.base.Times.MILLISECOND;
+import static dev.safeexec.internal.base.Times.NEVER;
+import static dev.safeexec.internal.base.Times.SECOND;
+
+import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.os.ProcessTree;
+import dev.safeexec.internal.run.outcome.StopReport;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import static dev.safeexec.internal.base.Times.MILLISECOND;
-import static dev.safeexec.internal.base.Times.NEVER;
 import org.jspecify.annotations.Nullable;
-import dev.safeexec.internal.os.ProcessTree;
-import static dev.safeexec.internal.base.Times.SECOND;
-import dev.safeexec.internal.run.outcome.StopReport;
-import dev.safeexec.internal.base.Times;
 
 /**
  * Ends a run's process trees: SIGTERM, the grace, SIGKILL, until a scan finds nobody. It goes in
@@ -28,7 +29,9 @@ public final class TreeStop {
   public enum Opening {
     /** With SIGTERM for the whole tree. */
     TERMINATE,
-    /** The children have been asked in their own way, and the rest follows once they have exited. */
+    /**
+     * The children have been asked in their own way, and the rest follows once they have exited.
+     */
     REQUESTED,
     /** It never signals, and only waits for the tree to end by itself. */
     WATCH
