@@ -1,137 +1,120 @@
 package dev.safeexec.internal.os.windows;
 
+import dev.safeexec.internal.os.LaunchException;
+import dev.safeexec.internal.os.ProcessSpec;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Locale;
 
 /**
- * Prepares an argv for {@code ProcessBuilder} on Windows, where the JDK joins it into one line and
- * the child splits that line again. Each argument arrives exactly in a program that splits as the C
- * runtime does, or is refused. No message holds a value.
+ * The one string that a Windows program gets in place of an argv, and splits again by itself. Each
+ * argument arrives exactly in a batch file, and in a program that splits as the C runtime does, or
+ * is refused. No message holds a value.
+ *
+ * @param application the file to start, which for a batch file is cmd.exe
+ * @param words the arguments, each as it stands on the line
+ * @param forCmd whether cmd.exe reads the words, which knows no backslash escapes
  */
-public final class WindowsCommandLine {
+record WindowsCommandLine(String application, List<String> words, boolean forCmd) {
   /** The limit of {@code CreateProcess}, less the closing NUL. */
   private static final int MAX_LINE = 32_766;
 
-  /** The 8,191 of cmd.exe, less room for its own path and switches. */
-  private static final int MAX_BATCH_LINE = 8_000;
+  private static final int MAX_CMD_LINE = 8_191;
 
-  private static final String BATCH_PUNCTUATION = " _-.:\\/@+~#";
-
-  /** Harmless to cmd.exe, but outside quotes they separate a batch file's arguments. */
-  private static final String BATCH_SEPARATORS = "=,;";
-
-  private WindowsCommandLine() {}
-
-  /** A batch file was refused, because cmd.exe could read its path or an argument as code. */
-  public static final class UnsafeBatchFileException extends IllegalArgumentException {
-    private static final long serialVersionUID = 1L;
-
-    private UnsafeBatchFileException(String reason) {
-      super(
-          "The program is a batch file, so cmd.exe would parse its command line, and "
-              + reason
-              + ". Run the program that the batch file wraps.");
+  static WindowsCommandLine of(ProcessSpec spec) throws LaunchException {
+    List<String> arguments = arguments(spec);
+    String program = spec.program().toString();
+    if (!spec.allowsLossyArguments() && !isCmd(program)) {
+      BestFit.ofThisSystem().requireHarmless(arguments);
     }
+    Path directory = spec.directory();
+    return of(
+        program,
+        arguments,
+        (directory != null ? directory : Path.of("")).toAbsolutePath().toString());
   }
 
-  /** How the JDK quotes. It decides at each start, from a property that anybody may change. */
-  enum Mode {
-    /** The default: adds quotes around white space, and escapes nothing. */
-    LEGACY,
-    /** Escapes quotes, but takes those at both ends of an argument for the caller's quoting. */
-    STRICT,
-    /** A security manager with ambiguous commands allowed: adds quotes, and escapes nothing. */
-    MANAGED;
-
-    static Mode of(@Nullable String allowAmbiguousCommands, boolean securityManager) {
-      if (allowAmbiguousCommands == null) {
-        return securityManager ? STRICT : LEGACY;
+  /** Takes the program as {@link WindowsLookup} found it, and the child's working directory. */
+  static WindowsCommandLine of(String program, List<String> arguments, String directory)
+      throws LaunchException {
+    WindowsCommandLine line;
+    if (WindowsProgram.require(program).isBatch()) {
+      line =
+          new WindowsCommandLine(
+              WindowsProgram.ofSystem("cmd.exe"),
+              BatchCall.words(program, arguments, directory),
+              true);
+    } else {
+      boolean forCmd = isCmd(program);
+      List<String> words = new ArrayList<>(arguments.size());
+      for (String argument : arguments) {
+        words.add(forCmd ? scriptWord(argument) : programWord(argument));
       }
-      if (allowAmbiguousCommands.equalsIgnoreCase("false")) {
-        return STRICT;
-      }
-      return securityManager ? MANAGED : LEGACY;
+      line = new WindowsCommandLine(program, words, forCmd);
     }
+    int limit = line.forCmd ? MAX_CMD_LINE : MAX_LINE;
+    if (line.text().length() > limit) {
+      throw LaunchException.argumentsTooLong(
+          "the command line is longer than the "
+              + limit
+              + " characters that Windows allows this program. Pass the data in a file or on stdin.");
+    }
+    return line;
+  }
+
+  /** Returns the arguments after the program, as the child should see them. */
+  static List<String> arguments(ProcessSpec spec) {
+    List<String> arguments = new ArrayList<>(spec.argv().size());
+    for (int i = 1; i < spec.argv().size(); i++) {
+      arguments.add(spec.argv().get(i).text());
+    }
+    return arguments;
+  }
+
+  /** Returns the whole line. */
+  String text() {
+    StringBuilder text = new StringBuilder().append('"').append(application).append('"');
+    for (String word : words) {
+      text.append(' ').append(word);
+    }
+    return text.toString();
+  }
+
+  private static boolean isCmd(String program) {
+    return program.toLowerCase(Locale.ROOT).endsWith("\\cmd.exe");
+  }
+
+  /** Whoever names cmd.exe is writing a script, and the quotes in it are the script's own. */
+  private static String scriptWord(String value) {
+    return (value.isEmpty() || hasBlank(value)) && !isQuoted(value) ? '"' + value + '"' : value;
+  }
+
+  private static String programWord(String value) {
+    if (!needsQuotes(value)) {
+      return value;
+    }
+    // The backslashes before the closing quote are doubled like those before any other.
+    String escaped = escapeQuotes(value + '"');
+    return '"' + escaped.substring(0, escaped.length() - 2) + '"';
   }
 
   /**
-   * Returns what to hand to {@code ProcessBuilder}, in the mode that the JDK is in now.
-   *
-   * @param argv the program as {@link WindowsLookup} found it, then its arguments
-   * @throws UnsafeBatchFileException if the program is a batch file, and its path or an argument
-   *     has a character outside a strict allowlist
-   * @throws IllegalArgumentException if an argument cannot arrive exactly, or the line is too long
+   * Outside quotes, java.exe and MinGW's programs expand wildcards, and Cygwin's also read braces
+   * and apostrophes. A code page turns the characters that it lacks into question marks.
    */
-  @SuppressWarnings("removal") // Up to JDK 23, a security manager changes the quoting.
-  public static List<String> forProcessBuilder(List<String> argv) {
-    String property = System.getProperty("jdk.lang.Process.allowAmbiguousCommands");
-    return forProcessBuilder(argv, Mode.of(property, System.getSecurityManager() != null));
-  }
-
-  static List<String> forProcessBuilder(List<String> argv, Mode mode) {
-    String program = argv.get(0);
-    WindowsProgram.checkName(program);
-    WindowsProgram kind = WindowsProgram.of(program).orElseThrow(WindowsProgram::notRunnable);
-    if (kind.isBatch() && !onlyLettersDigitsAnd(BATCH_PUNCTUATION, program)) {
-      throw new UnsafeBatchFileException("its path " + holdsMoreThan(BATCH_PUNCTUATION));
-    }
-    List<String> prepared = new ArrayList<>(List.of(program));
-    long length = program.length() + 2L;
-    for (int i = 1; i < argv.size(); i++) {
-      String value = argv.get(i);
-      prepared.add(kind.isBatch() ? forBatchFile(value, i) : forProgram(value, i, kind, mode));
-      length += 1 + lengthOnTheLine(value);
-    }
-    int limit = kind.isBatch() ? MAX_BATCH_LINE : MAX_LINE;
-    if (length > limit) {
-      throw new IllegalArgumentException(
-          "The command line is longer than the "
-              + limit
-              + " characters that Windows allows this program. Pass the data in a file or on"
-              + " stdin.");
-    }
-    return List.copyOf(prepared);
-  }
-
-  private static String forProgram(String value, int index, WindowsProgram kind, Mode mode) {
-    if (value.indexOf('\0') >= 0) {
-      throw new IllegalArgumentException("Argument " + index + " holds a NUL character.");
-    }
-    if (mode == Mode.LEGACY) {
-      // The result never starts with a quote, so the JDK adds the outer ones where they are needed.
-      return escapeQuotes(value);
-    }
-    if (mode == Mode.STRICT && kind == WindowsProgram.EXE) {
-      if (value.length() > 1 && value.startsWith("\"") && value.endsWith("\"")) {
-        throw inexact(index, "starts and ends with a quote");
+  private static boolean needsQuotes(String value) {
+    for (int i = 0; i < value.length(); i++) {
+      char c = value.charAt(i);
+      if (c <= ' ' || c > '~' || "\"*?[{'".indexOf(c) >= 0) {
+        return true;
       }
-    } else if (value.indexOf('"') >= 0) {
-      throw inexact(index, "holds a quote");
-    } else if (value.endsWith("\\") && mayBeQuoted(value)) {
-      throw inexact(index, "needs quoting and ends in a backslash");
     }
-    return value;
-  }
-
-  private static String forBatchFile(String value, int index) {
-    String allowed = BATCH_PUNCTUATION + BATCH_SEPARATORS;
-    if (!onlyLettersDigitsAnd(allowed, value)) {
-      throw new UnsafeBatchFileException("argument " + index + " " + holdsMoreThan(allowed));
-    }
-    if (!mayBeQuoted(value)) {
-      return value;
-    }
-    // cmd.exe keeps such a backslash, while a program that the script passes it on to does not.
-    if (value.endsWith("\\")) {
-      throw new UnsafeBatchFileException(
-          "argument " + index + " needs quoting and ends in a backslash");
-    }
-    return '"' + value + '"';
+    return value.isEmpty();
   }
 
   /** Puts a backslash before each quote, and doubles the backslashes that were already there. */
-  private static String escapeQuotes(String value) {
+  static String escapeQuotes(String value) {
     StringBuilder escaped = new StringBuilder();
     int backslashes = 0;
     for (int i = 0; i < value.length(); i++) {
@@ -145,45 +128,11 @@ public final class WindowsCommandLine {
     return escaped.toString();
   }
 
-  /** An upper bound for every mode, exact for an argument with nothing special in it. */
-  private static int lengthOnTheLine(String value) {
-    // One quote more, escaped, is as long as the outer pair with the last backslashes doubled.
-    return mayBeQuoted(value) ? escapeQuotes(value + '"').length() : value.length();
+  static boolean hasBlank(String value) {
+    return value.indexOf(' ') >= 0 || value.indexOf('\t') >= 0;
   }
 
-  /** Whether this class, or some JDK in some mode, puts the value in quotes. */
-  private static boolean mayBeQuoted(String value) {
-    for (int i = 0; i < value.length(); i++) {
-      char c = value.charAt(i);
-      boolean space = Character.isWhitespace(c) || Character.isSpaceChar(c);
-      if (space || "\"<>&|^".indexOf(c) >= 0 || BATCH_SEPARATORS.indexOf(c) >= 0) {
-        return true;
-      }
-    }
-    return value.isEmpty();
-  }
-
-  private static boolean onlyLettersDigitsAnd(String punctuation, String value) {
-    for (int i = 0; i < value.length(); i++) {
-      char c = value.charAt(i);
-      if (!Character.isLetterOrDigit(c) && punctuation.indexOf(c) < 0) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private static String holdsMoreThan(String punctuation) {
-    return "holds a character other than letters, digits, spaces and " + punctuation.strip();
-  }
-
-  private static IllegalArgumentException inexact(int index, String reason) {
-    return new IllegalArgumentException(
-        "Argument "
-            + index
-            + " "
-            + reason
-            + ", which the JDK would alter under this setting of"
-            + " jdk.lang.Process.allowAmbiguousCommands. Pass the value in a file or on stdin.");
+  static boolean isQuoted(String value) {
+    return value.length() > 1 && value.startsWith("\"") && value.endsWith("\"");
   }
 }

@@ -39,7 +39,7 @@ public final class WindowsLookup {
               variable(variables, "PATH"),
               variable(variables, "PATHEXT"));
     } catch (IllegalArgumentException e) {
-      throw LaunchException.refused(String.valueOf(e.getMessage()));
+      throw WindowsProgram.refused(e);
     }
     if (found.isEmpty()) {
       throw LaunchException.programNotFound(

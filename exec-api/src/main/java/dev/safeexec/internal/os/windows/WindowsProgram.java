@@ -1,6 +1,8 @@
 package dev.safeexec.internal.os.windows;
 
+import dev.safeexec.internal.os.LaunchException;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 
 /** The kinds of file that Windows can start, which it tells apart by name. */
@@ -19,6 +21,34 @@ enum WindowsProgram {
       }
     }
     return Optional.empty();
+  }
+
+  /** Returns the kind of a program, unless Windows could take it for another kind, or none. */
+  static WindowsProgram require(String program) throws LaunchException {
+    try {
+      checkName(program);
+    } catch (IllegalArgumentException e) {
+      throw refused(e);
+    }
+    Optional<WindowsProgram> kind = of(program);
+    if (kind.isEmpty()) {
+      throw refused(notRunnable());
+    }
+    return kind.get();
+  }
+
+  static LaunchException refused(IllegalArgumentException why) {
+    return LaunchException.refused(String.valueOf(why.getMessage()));
+  }
+
+  /** Returns the directory of Windows itself. */
+  static String systemRoot() {
+    return Objects.requireNonNullElse(System.getenv("SystemRoot"), "C:\\Windows");
+  }
+
+  /** Returns the path of one of Windows' own programs, which no PATH or ComSpec can redirect. */
+  static String ofSystem(String name) {
+    return systemRoot() + "\\System32\\" + name;
   }
 
   /** Refuses a name or path that Windows would take for another one. */

@@ -1,14 +1,11 @@
 package dev.safeexec.internal.os.windows;
 
-import static dev.safeexec.internal.os.windows.WindowsCommandLine.forProcessBuilder;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.safeexec.internal.os.windows.WindowsCommandLine.Mode;
-import dev.safeexec.internal.os.windows.WindowsCommandLine.UnsafeBatchFileException;
+import dev.safeexec.internal.os.LaunchException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -23,24 +20,24 @@ class WindowsCommandLineTest {
   private static final String EXE = "C:\\Program Files\\tool.exe";
   private static final String COM = "C:\\Windows\\tree.com";
   private static final String CMD = "C:\\Program Files\\maven\\mvn.cmd";
-  private static final List<String> SHORT_STRINGS = allStrings("a \"\\&", 5);
+  private static final List<String> SHORT_STRINGS = allStrings("a \"\\&*", 4);
 
   @Test
   void theModelSplitsAsTheRuntimeIsKnownTo() {
-    var model = new WindowsModel(Mode.LEGACY, false, false);
+    var model = new WindowsModel(JdkQuoting.LEGACY, false, false);
     assertThat(model.split("\"x y\"  z\t\"\"")).containsExactly("x y", "z", "");
     assertThat(model.split("x\\\\y x\\\"y \"x\\\\\" z"))
         .containsExactly("x\\\\y", "x\"y", "x\\", "z");
     assertThat(model.split("\"x\"\" y")).containsExactly("x\" y");
-    assertThat(new WindowsModel(Mode.LEGACY, false, true).split("\"x\"\" y"))
+    assertThat(new WindowsModel(JdkQuoting.LEGACY, false, true).split("\"x\"\" y"))
         .containsExactly("x\"", "y");
   }
 
   @Test
   void unpreparedArgumentsAreCorruptedInTheModel() {
-    assertThat(new WindowsModel(Mode.LEGACY, false, false).deliver(List.of(EXE, "a\" \"b")))
+    assertThat(new WindowsModel(JdkQuoting.LEGACY, false, false).deliver(List.of(EXE, "a\" \"b")))
         .containsExactly("a", "b");
-    assertThat(new WindowsModel(Mode.STRICT, false, false).deliver(List.of(EXE, "\"a\"")))
+    assertThat(new WindowsModel(JdkQuoting.STRICT, false, false).deliver(List.of(EXE, "\"a\"")))
         .containsExactly("a");
   }
 
@@ -73,22 +70,22 @@ class WindowsCommandLineTest {
 
   private static void assertArrivesOrIsRefused(
       WindowsModel model, String program, List<String> arguments) {
-    List<String> argv = new ArrayList<>(List.of(program));
-    argv.addAll(arguments);
     List<String> prepared;
     try {
-      prepared = forProcessBuilder(argv, model.mode());
-    } catch (IllegalArgumentException refused) {
-      boolean escapes = model.mode() == Mode.STRICT && program.equals(EXE);
+      WindowsCommandLine line = WindowsCommandLine.of(program, arguments, "C:\\");
+      assertEquals(arguments, model.split(String.join(" ", line.words())), "our own line");
+      prepared = model.mode().command(line, arguments);
+    } catch (LaunchException refused) {
+      boolean escapes = model.mode() == JdkQuoting.STRICT && program.equals(EXE);
       assertTrue(
-          model.mode() != Mode.LEGACY
+          model.mode() != JdkQuoting.LEGACY
               && arguments.stream()
                   .anyMatch(
                       a ->
                           escapes
-                              ? a.startsWith("\"") && a.endsWith("\"")
+                              ? a.matches("(?s)\".*\"|.*\\*.*\\\\")
                               : a.contains("\"") || a.endsWith("\\")),
-          () -> model + " refused " + argv);
+          () -> model + " refused " + arguments);
       return;
     }
     assertEquals(arguments, model.deliver(prepared), model::toString);
@@ -96,93 +93,104 @@ class WindowsCommandLineTest {
 
   @ParameterizedTest
   @EnumSource
-  void theLongestAcceptedLineFitsWindows(Mode mode) {
-    int room = 32_766 - EXE.length() - 3;
-    var model = new WindowsModel(mode, false, false);
-    assertThat(model.line(forProcessBuilder(List.of(EXE, "x".repeat(room)), mode))).hasSize(32_766);
-    for (String over : List.of("x".repeat(room + 1), " ".repeat(room - 1))) {
-      assertThatIllegalArgumentException()
-          .isThrownBy(() -> forProcessBuilder(List.of(EXE, over), mode))
-          .withMessageContaining("32766 characters");
-    }
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> forProcessBuilder(List.of(CMD, "x".repeat(8_191)), mode))
-        .withMessageContaining("8000 characters");
+  void wildcardsAndWhatACodePageMayTurnIntoThemStandInQuotes(JdkQuoting mode) throws Exception {
+    assertThat(throughJdk(mode, EXE, "*.c", "a?", "日本", "-n"))
+        .isEqualTo('"' + EXE + "\" \"*.c\" \"a?\" \"日本\" -n");
   }
 
   @Test
-  void escapesCountTowardsTheLimit() {
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> forProcessBuilder(List.of(EXE, "x" + "\"".repeat(17_000)), Mode.STRICT))
-        .withMessageContaining("longer");
+  void aScriptForCmdKeepsItsOwnQuotesAndWildcards() throws Exception {
+    assertThat(throughJdk(JdkQuoting.LEGACY, "C:\\w\\CMD.EXE", "/c", "dir \"a b\" c", "*.é"))
+        .isEqualTo("\"C:\\w\\CMD.EXE\" /c \"dir \"a b\" c\" *.é");
+  }
+
+  @Test
+  void theLongestAcceptedLineFitsWindows() throws Exception {
+    int room = 32_766 - EXE.length() - 3;
+    assertThat(line(EXE, "x".repeat(room)).text()).hasSize(32_766);
+    for (String over : List.of("x".repeat(room + 1), " ".repeat(room - 1), "\"".repeat(17_000))) {
+      assertThatThrownBy(() -> line(EXE, over)).hasMessageContaining("32766 characters");
+    }
+    assertThatThrownBy(() -> line(CMD, "x".repeat(8_150))).hasMessageContaining("8191 characters");
   }
 
   @ParameterizedTest
   @EnumSource
-  void aBatchFileTakesOrdinaryArguments(Mode mode) {
-    List<String> argv = List.of(CMD, "-q", "-Dx=1,2", "Мой отчёт.txt", "", "C:\\out\\");
-    assertThat(new WindowsModel(mode, false, false).line(forProcessBuilder(argv, mode)))
-        .isEqualTo('"' + CMD + "\" -q \"-Dx=1,2\" \"Мой отчёт.txt\" \"\" C:\\out\\");
+  void aBatchFileTakesOrdinaryArgumentsUnderAnOrdinaryPath(JdkQuoting mode) throws Exception {
+    String script = "C:\\Program Files (x86)\\O'Brien, R&D\\mvn.cmd";
+    String[] arguments = {"-q", "-Dtest=*IT", "lodash@^4", "Мой отчёт.txt", "", "C:\\out\\"};
+    assertThat(throughJdk(mode, script, arguments))
+        .isEqualTo(line(script, arguments).text())
+        .endsWith(
+            "\\System32\\cmd.exe\" /d /e:on /v:off /s /c @ \""
+                + script
+                + "\" -q \"-Dtest=*IT\" \"lodash@^4\" \"Мой отчёт.txt\" \"\" C:\\out\\");
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {"\"", "%", "!", "^", "&", "|", "<", ">", "(", ")", "\n", "\r", "\0", "*", " \\"})
+  @ValueSource(strings = {"\"", "%", "!", "&", "|", "<", ">", "\n", "\r", "\u001a", " \\"})
   void aBatchFileRefusesWhatCmdWouldInterpret(String special) {
-    for (Mode mode : Mode.values()) {
-      for (String program : List.of(CMD, "C:\\RUN.BAT")) {
-        assertThatThrownBy(
-                () -> forProcessBuilder(List.of(program, "ok", "hunter2" + special), mode))
-            .isInstanceOf(UnsafeBatchFileException.class)
-            .hasMessageContaining("argument 2")
-            .hasMessageNotContaining("hunter2");
-      }
-    }
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"C:\\a&b\\x.bat", "C:\\%TEMP%\\x.cmd", "C:\\a,b\\x.cmd"})
-  void aBatchFileWithAnUnsafePathIsRefused(String program) {
-    assertThatThrownBy(() -> forProcessBuilder(List.of(program), Mode.LEGACY))
-        .isInstanceOf(UnsafeBatchFileException.class)
-        .hasMessageContaining("its path");
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"C:\\x.bat. .", "C:\\x.bat ", "C:\\x.bat:y.exe", "C:\\x.js", "C:\\x"})
-  void aProgramOfUncertainKindIsRefused(String program) {
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> forProcessBuilder(List.of(program, "&"), Mode.LEGACY));
-  }
-
-  @Test
-  void aRefusalGivesThePositionAndNotTheValue() {
-    for (String value : List.of("hunter2\0", "\"hunter2\"")) {
-      assertThatThrownBy(() -> forProcessBuilder(List.of(EXE, "a", value), Mode.STRICT))
-          .hasMessageContaining("Argument 2")
+    for (String program : List.of(CMD, "C:\\RUN.BAT")) {
+      assertThatThrownBy(() -> line(program, "ok", "hunter2" + special))
+          .isInstanceOfSatisfying(
+              LaunchException.class, e -> assertThat(e.reason()).isEqualTo("NOT_A_PROGRAM"))
+          .hasMessageContaining("argument 2")
           .hasMessageNotContaining("hunter2");
     }
   }
 
   @Test
-  void theModeFollowsThePropertyAndTheSecurityManager() {
-    assertThat(Mode.of(null, false)).isEqualTo(Mode.LEGACY);
-    assertThat(Mode.of("anything", false)).isEqualTo(Mode.LEGACY);
-    assertThat(Mode.of("FALSE", false)).isEqualTo(Mode.STRICT);
-    assertThat(Mode.of(null, true)).isEqualTo(Mode.STRICT);
-    assertThat(Mode.of("true", true)).isEqualTo(Mode.MANAGED);
+  void aBatchFileIsRefusedWhereCmdWouldRunAnotherOneOrRunItElsewhere() {
+    assertThatThrownBy(() -> line("C:\\%TEMP%\\x.cmd")).hasMessageContaining("its path");
+    assertThatThrownBy(() -> WindowsCommandLine.of(CMD, List.of(), "\\\\server\\share"))
+        .hasMessageContaining("network path");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"C:\\x.bat. .", "C:\\x.bat ", "C:\\x.bat:y.exe", "C:\\x.js", "C:\\x"})
+  void aProgramOfUncertainKindIsRefused(String program) {
+    assertThatThrownBy(() -> line(program, "&")).isInstanceOf(LaunchException.class);
   }
 
   @Test
-  void thePropertyIsReadAtEachCall() {
-    String property = "jdk.lang.Process.allowAmbiguousCommands";
-    assertThat(forProcessBuilder(List.of(EXE, "a\"b"))).containsExactly(EXE, "a\\\"b");
-    System.setProperty(property, "false");
-    try {
-      assertThat(forProcessBuilder(List.of(EXE, "a\"b"))).containsExactly(EXE, "a\"b");
-    } finally {
-      System.clearProperty(property);
-    }
+  void aRefusalGivesThePositionAndNotTheValue() {
+    assertThatThrownBy(() -> throughJdk(JdkQuoting.STRICT, EXE, "a", "\"hunter2\""))
+        .hasMessageContaining("argument 2")
+        .hasMessageNotContaining("hunter2");
+  }
+
+  @Test
+  void aLookAlikeIsRefusedOnlyUnderACodePageThatLacksIt() throws Exception {
+    List<String> japanese = List.of("議事録\u3000第１回", "a\u2212b");
+    BestFit.of(932).requireHarmless(japanese);
+    BestFit.of(65001).requireHarmless(japanese);
+    BestFit.of(1252).requireHarmless(List.of("¥100", "a\u2212b", "日本"));
+    assertThatThrownBy(() -> BestFit.of(1252).requireHarmless(japanese))
+        .hasMessageContainingAll("argument 1", "1252", "allowLossyArguments()");
+    assertThatThrownBy(() -> BestFit.of(932).requireHarmless(List.of("a", "..¥x")))
+        .hasMessageContaining("argument 2");
+    assertThatThrownBy(() -> BestFit.of(1252).requireHarmless(List.of("\u2212rf")))
+        .hasMessageContaining("argument 1");
+  }
+
+  @Test
+  void theModeFollowsThePropertyAndTheSecurityManager() {
+    assertThat(JdkQuoting.of(null, false)).isEqualTo(JdkQuoting.LEGACY);
+    assertThat(JdkQuoting.of("anything", false)).isEqualTo(JdkQuoting.LEGACY);
+    assertThat(JdkQuoting.of("FALSE", false)).isEqualTo(JdkQuoting.STRICT);
+    assertThat(JdkQuoting.of(null, true)).isEqualTo(JdkQuoting.STRICT);
+    assertThat(JdkQuoting.of("true", true)).isEqualTo(JdkQuoting.MANAGED);
+  }
+
+  private static WindowsCommandLine line(String program, String... arguments)
+      throws LaunchException {
+    return WindowsCommandLine.of(program, List.of(arguments), "C:\\");
+  }
+
+  private static String throughJdk(JdkQuoting mode, String program, String... arguments)
+      throws LaunchException {
+    return new WindowsModel(mode, false, false)
+        .line(mode.command(line(program, arguments), List.of(arguments)));
   }
 
   private static List<String> allStrings(String alphabet, int maxLength) {

@@ -1,6 +1,5 @@
 package dev.safeexec.internal.os.windows;
 
-import dev.safeexec.internal.os.windows.WindowsCommandLine.Mode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -12,13 +11,13 @@ import java.util.regex.Pattern;
  *     ends in a backslash and a quote for unquoted
  * @param oldRuntime whether two quotes inside a quoted part also end that part, as in msvcrt.dll
  */
-record WindowsModel(Mode mode, boolean earlyJdk, boolean oldRuntime) {
+record WindowsModel(JdkQuoting mode, boolean earlyJdk, boolean oldRuntime) {
   private static final Pattern QUOTE = Pattern.compile("(\\\\*)\"");
   private static final Pattern LAST_BACKSLASHES = Pattern.compile("(\\\\+)\\z");
 
   static List<WindowsModel> all() {
     List<WindowsModel> all = new ArrayList<>();
-    for (Mode mode : Mode.values()) {
+    for (JdkQuoting mode : JdkQuoting.values()) {
       for (int variant = 0; variant < 4; variant++) {
         all.add(new WindowsModel(mode, variant / 2 == 0, variant % 2 == 0));
       }
@@ -35,9 +34,9 @@ record WindowsModel(Mode mode, boolean earlyJdk, boolean oldRuntime) {
   String line(List<String> command) {
     String program = command.get(0);
     boolean batchRules =
-        mode == Mode.STRICT
+        mode == JdkQuoting.STRICT
             ? !program.endsWith(".exe")
-            : mode == Mode.MANAGED && program.matches(".*\\.(bat|cmd)");
+            : mode == JdkQuoting.MANAGED && program.matches(".*\\.(bat|cmd)");
     StringBuilder line = new StringBuilder('"' + program + '"');
     for (String argument : command.subList(1, command.size())) {
       line.append(' ').append(quote(argument, batchRules));
@@ -52,19 +51,19 @@ record WindowsModel(Mode mode, boolean earlyJdk, boolean oldRuntime) {
             && argument.endsWith("\"")
             && !(earlyJdk && argument.endsWith("\\\""));
     String inside = quoted ? argument.substring(1, argument.length() - 1) : argument;
-    if (inside.contains("\"") && (batchRules || (quoted && mode == Mode.STRICT))) {
+    if (inside.contains("\"") && (batchRules || (quoted && mode == JdkQuoting.STRICT))) {
       throw new AssertionError("The JDK would throw, with the value in its message: " + argument);
     }
     String special =
         (earlyJdk ? " \t" : " \t\n\u00a0")
-            + (batchRules ? "\"<>&|^" : mode == Mode.LEGACY ? "" : "\"<>");
+            + (batchRules ? "\"<>&|^" : mode == JdkQuoting.LEGACY ? "" : "\"<>");
     if (quoted || (!inside.isEmpty() && inside.chars().allMatch(c -> special.indexOf(c) < 0))) {
       return argument;
     }
-    if (mode == Mode.STRICT && !batchRules) {
+    if (mode == JdkQuoting.STRICT && !batchRules) {
       inside = QUOTE.matcher(inside).replaceAll("$1$1\\\\\"");
     }
-    if (!batchRules && (earlyJdk || mode != Mode.MANAGED)) {
+    if (!batchRules && (earlyJdk || mode != JdkQuoting.MANAGED)) {
       inside = LAST_BACKSLASHES.matcher(inside).replaceFirst("$1$1");
     }
     return '"' + inside + '"';
