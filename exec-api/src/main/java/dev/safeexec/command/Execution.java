@@ -93,7 +93,7 @@ final class Execution {
     Function<Command, @Nullable Engine> choice =
         command.engine != null ? command.engine : engineOverride;
     Engine engine = choice == null ? null : choice.apply(command);
-    return engine != null ? engine : Engines.current();
+    return engine != null ? engine : Engines.forLaunch();
   }
 
   /** Has messages mask a value from now on. */

@@ -6,6 +6,7 @@ import dev.safeexec.internal.os.unix.BusyFile;
 import dev.safeexec.internal.os.unix.Errno;
 import dev.safeexec.internal.os.unix.ProgramFile;
 import dev.safeexec.internal.os.unix.SpareDescriptors;
+import dev.safeexec.internal.os.windows.WindowsCodes;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -62,6 +63,12 @@ final class JdkLauncher {
     int errno = errno(e);
     if (cause instanceof FileNotFoundException && errno != Errno.EMFILE) {
       return LaunchException.redirectFailed("cannot open " + cause.getMessage() + ".");
+    }
+    Matcher windowsError =
+        Pattern.compile("CreateProcess error=(\\d{1,5})")
+            .matcher(String.valueOf(cause.getMessage()));
+    if (windowsError.lookingAt()) {
+      return WindowsCodes.launchFailure(Integer.parseInt(windowsError.group(1)));
     }
     LaunchException failure =
         switch (errno) {

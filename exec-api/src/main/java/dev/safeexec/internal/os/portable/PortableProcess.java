@@ -15,6 +15,7 @@ import dev.safeexec.internal.os.unix.Descendants;
 import dev.safeexec.internal.os.unix.ExitedChild;
 import dev.safeexec.internal.os.unix.RunMark;
 import dev.safeexec.internal.os.unix.SpareDescriptors;
+import dev.safeexec.internal.os.windows.WindowsCodes;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -154,7 +155,8 @@ final class PortableProcess extends Readiness implements OsProcess {
   @Override
   public @Nullable Exit exit() {
     if (!process().isAlive()) {
-      return Exit.withCode(process().exitValue());
+      int code = process().exitValue();
+      return ProcessBuilders.WINDOWS ? WindowsCodes.exit(code) : Exit.withCode(code);
     }
     return statusLost ? Exit.LOST : null;
   }

@@ -4,7 +4,7 @@ import dev.safeexec.internal.os.LaunchException;
 import dev.safeexec.internal.os.OsString;
 import dev.safeexec.internal.os.ProcessSpec;
 import dev.safeexec.internal.os.Redirect;
-import dev.safeexec.internal.os.windows.WindowsCommandLine;
+import dev.safeexec.internal.os.windows.JdkQuoting;
 import java.io.File;
 import java.nio.charset.Charset;
 import java.nio.file.InvalidPathException;
@@ -38,7 +38,7 @@ final class ProcessBuilders {
       OsString word = spec.argv().get(i);
       argv.add(word.isAscii() ? word.text() : exact(word, "argument " + i));
     }
-    ProcessBuilder builder = new ProcessBuilder(WINDOWS ? quoted(argv) : argv);
+    ProcessBuilder builder = new ProcessBuilder(WINDOWS ? JdkQuoting.command(spec) : argv);
     Path directory = spec.directory();
     if (directory != null) {
       builder.directory(new File(exact(OsString.of(directory), "the working directory")));
@@ -52,16 +52,6 @@ final class ProcessBuilders {
     return stderr == Redirect.Simple.MERGE
         ? builder.redirectErrorStream(true)
         : builder.redirectError(redirect(stderr, false));
-  }
-
-  private static List<String> quoted(List<String> argv) throws LaunchException {
-    try {
-      return WindowsCommandLine.forProcessBuilder(argv);
-    } catch (WindowsCommandLine.UnsafeBatchFileException e) {
-      throw LaunchException.notAProgram(String.valueOf(e.getMessage()));
-    } catch (IllegalArgumentException e) {
-      throw LaunchException.refused(String.valueOf(e.getMessage()));
-    }
   }
 
   /** In place, since an entry that is left alone keeps its original bytes. */

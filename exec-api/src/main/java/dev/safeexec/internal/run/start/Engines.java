@@ -8,7 +8,6 @@ import dev.safeexec.internal.os.portable.PortableEngine;
 import dev.safeexec.internal.os.windows.WindowsEngine;
 import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,11 +63,6 @@ public final class Engines {
     }
     try {
       return name.equals("linux") ? LinuxEngine.probe() : WindowsEngine.probe();
-    } catch (UncheckedIOException shortage) {
-      throw LaunchException.outOfResources(
-          "descriptors or memory are short ("
-              + shortage.getMessage()
-              + "). Free some, and try again.");
     } catch (IOException | LinkageError | SecurityException | IllegalCallerException e) {
       String reason = "the " + name + " engine is unavailable: " + explain(e);
       if (!wanted.isEmpty()) {
