@@ -1,12 +1,14 @@
 package dev.safeexec.validate;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.ImmutableSet;
+import com.google.common.base.CharMatcher;
 import com.google.common.net.HostAndPort;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** An absolute URL with one of the listed schemes. */
 final class UrlRule extends Rule {
@@ -16,14 +18,16 @@ final class UrlRule extends Rule {
   private static final Pattern UNSAFE_USER =
       Pattern.compile("^-|^%2[dD]|%[01]\\p{XDigit}|%7[fF]|@");
 
-  private final ImmutableSet<String> schemes;
+  private static final CharMatcher BRACKET = CharMatcher.anyOf("[]");
+
+  private final Set<String> schemes;
 
   UrlRule(List<String> schemes) {
     super("url(" + String.join(", ", schemes) + ")", 8192, /* leadingDash= */ false);
     if (schemes.isEmpty() || !schemes.stream().allMatch(SCHEME.asMatchPredicate())) {
       throw new IllegalArgumentException("url() needs one or more schemes, such as \"https\".");
     }
-    this.schemes = schemes.stream().map(Ascii::toLowerCase).collect(ImmutableSet.toImmutableSet());
+    this.schemes = schemes.stream().map(Ascii::toLowerCase).collect(Collectors.toUnmodifiableSet());
   }
 
   @Override
@@ -44,7 +48,21 @@ final class UrlRule extends Rule {
     } else if (url.isOpaque() || !scheme.equals("file")) {
       throw refused("it has no host");
     }
+    refuseBracketsOutsideHost(value, url);
     return value;
+  }
+
+  /**
+   * {@link URI} lets them pass, unlike RFC 3986, and curl makes 200 requests of {@code [1-200]}.
+   */
+  private void refuseBracketsOutsideHost(String value, URI url) {
+    String host = url.getHost();
+    // URI itself refuses a bracket in the user name before such a host.
+    int from = host != null && host.startsWith("[") ? value.indexOf(']') + 1 : 0;
+    int index = BRACKET.indexIn(value, from);
+    if (index >= 0) {
+      throw refused(index, "is a square bracket outside an IPv6 host. Write it as %5B or %5D");
+    }
   }
 
   /** {@link URI} gives up on a host with an underscore or in another script, so we split here. */

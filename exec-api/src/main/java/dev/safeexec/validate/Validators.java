@@ -4,7 +4,6 @@ import com.google.common.collect.ImmutableSet;
 import com.google.errorprone.annotations.CheckReturnValue;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /**
  * The built-in validators. All are immutable and thread-safe, and none uses the network.
@@ -67,7 +66,8 @@ public final class Validators {
   /**
    * Accepts an absolute URL of up to 8,192 characters with one of these schemes, in any letter
    * case. Its host must pass {@link #host()}; only a {@code file} URL may have none. A user name
-   * must not start with a dash or hold an encoded control character.
+   * must not start with a dash or hold an encoded control character. Square brackets may only
+   * enclose an IPv6 host; elsewhere write {@code %5B} and {@code %5D}.
    *
    * @throws IllegalArgumentException if there is no scheme, or one is malformed
    */
@@ -116,22 +116,12 @@ public final class Validators {
    * Accepts a value of up to 1,024 characters that {@code regex} matches as a whole. A leading
    * {@code -} passes only if the expression itself starts with one, as {@code -?[0-9.]+} does.
    *
-   * <p>The check takes as long as the expression does: avoid nested repetition such as {@code
-   * (a+)+}.
+   * <p>A value on which the expression backtracks for millions of steps is refused, as may happen
+   * with nested repetition such as {@code (a+)+b}.
    *
    * @throws java.util.regex.PatternSyntaxException if the expression is malformed
    */
   public static Validator matching(String regex) {
-    Pattern pattern = Pattern.compile(regex);
-    boolean leadingDash = Pattern.compile("\\^?\\\\?-").matcher(regex).lookingAt();
-    return new Rule("matching(" + regex + ")", 1024, leadingDash) {
-      @Override
-      String accept(String value) {
-        if (!pattern.matcher(value).matches()) {
-          throw refused("it does not match");
-        }
-        return value;
-      }
-    };
+    return new RegexRule(regex);
   }
 }

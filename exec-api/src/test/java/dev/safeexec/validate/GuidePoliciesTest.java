@@ -121,7 +121,9 @@ class GuidePoliciesTest {
     Command probe =
         Command.of("ffprobe", "-show_entries", "stream=codec_name,width", "-of", "csv=p=0");
     assertThat(probe.arg(root.resolve("small.mp4")).run().stdout().trimmed()).isEqualTo("h264,32");
-    assertThat(convert.anyExitCode().run().stderr().text()).contains("already exists");
+    assertThatThrownBy(convert::run)
+        .isInstanceOf(ArgumentRejectedException.class)
+        .hasMessageContaining("already exists");
   }
 
   @Test
@@ -168,6 +170,24 @@ class GuidePoliciesTest {
   }
 
   @Test
+  void imageMagickWritesTheFileThatWasAskedForFromAnAnimation() throws Exception {
+    String magick = RealPrograms.imageMagick();
+    Path images = Files.createDirectory(root.resolve("100%d [1]"));
+    Command.of(magick, "-size", "8x8", "xc:red", "xc:blue", "a.gif").directory(images).run();
+
+    in("SafeMagick", magick, images).args("a.gif", "still.png").run();
+    Command animated = call("SafeMagick", "animated", magick, images);
+    animated.args("a.gif", "-coalesce", "-resize", "4x4", "moving.gif").run();
+    refuses(animated, "a.gif b.png", "a.gif b.jpg");
+
+    assertThat(images.toFile().list()).containsOnly("a.gif", "still.png", "moving.gif");
+    Command describe = Command.of(magick).directory(images);
+    assertThat(output(describe, "still.png", "-format", "%[fx:r]%[fx:b] ", "info:"))
+        .isEqualTo("10 ");
+    assertThat(output(describe, "moving.gif", "-format", "%w ", "info:")).isEqualTo("4 4 ");
+  }
+
+  @Test
   void imageMagickDoesNotChooseItsReaderByTheContent() throws Exception {
     Files.writeString(
         root.resolve("a.png"), "# ImageMagick pixel enumeration: 1,1,255,gray\n0,0: (0)\n");
@@ -208,11 +228,16 @@ class GuidePoliciesTest {
     }
   }
 
-  /** Calls the one method of a class in the guide. */
   private static Command in(String name, Object... arguments) throws ReflectiveOperationException {
+    return call(name, "in", arguments);
+  }
+
+  /** Calls a method of a class in the guide. */
+  private static Command call(String name, String methodName, Object... arguments)
+      throws ReflectiveOperationException {
     Method in =
         Arrays.stream(guide.loadClass(name).getDeclaredMethods())
-            .filter(method -> method.getName().equals("in"))
+            .filter(method -> method.getName().equals(methodName))
             .findAny()
             .orElseThrow();
     in.setAccessible(true);

@@ -3,19 +3,26 @@ package dev.safeexec.validate;
 import dev.safeexec.command.Command;
 import dev.safeexec.testing.Needs;
 import java.awt.image.BufferedImage;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 
 /** The media programs that allowlists are tried on, and small inputs for them. */
 final class RealPrograms {
   private RealPrograms() {}
 
-  /** Names it by its path, since other programs are called {@code convert} too. */
+  /**
+   * Prefers version 7, and names 6 by its path, since other programs are called {@code convert}.
+   */
   static String imageMagick() {
+    boolean seven =
+        Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
+            .anyMatch(directory -> Files.isExecutable(Path.of(directory, "magick")));
     Path six = Path.of("/usr/bin/convert");
-    return (Files.isExecutable(six) ? six : Needs.program("magick")).toString();
+    return (!seven && Files.isExecutable(six) ? six : Needs.program("magick")).toString();
   }
 
   static Command ffmpeg() {

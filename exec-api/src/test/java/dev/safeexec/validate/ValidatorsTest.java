@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -143,7 +144,7 @@ class ValidatorsTest {
   @Test
   void urlAcceptsListedSchemesWithAValidHost() {
     Validator url = url("https", "SSH", "file");
-    accepts(url, "https://example.org", "HTTPS://EXAMPLE.ORG:8443/a%20b?q=1&r[]=2#top");
+    accepts(url, "https://example.org", "HTTPS://EXAMPLE.ORG:8443/a%20b?q=1&r%5B%5D=2#top");
     accepts(url, "ssh://git@example.org/r.git", "https://[2001:db8::1]:1/", "file:///srv/a");
     accepts(url, "https://пример.example/Отчёт", "https://me%40x:pw@db_1/");
     refuses(url, "", "example.org", "//example.org", "http://example.org", "ext::sh", "file:a");
@@ -151,6 +152,41 @@ class ValidatorsTest {
         url, "https:example.org", "https:///a", "https://:1/", "https://a:99999/", "https://a b");
     refuses(url, "ssh://-oX/r", "ssh://-oX@a/r", "ssh://%2doX@a/r", "ssh://%2doX/r", "ssh://a@-oX");
     refuses(url, "https://a%0ab@c/", "https://a@b@c/", "https://a\\@b/", "https://::1/");
+  }
+
+  @Test
+  void urlHasSquareBracketsOnlyAroundAnIpv6Host() {
+    Validator url = url("https", "file");
+    accepts(url, "https://me@[::1]/?a=%5B1-200%5D", "https://[::1]");
+    refuses(url, "https://a/?a=[1-200]", "https://a/#[1-2]", "https://a/[1-2]", "https://a/?b]");
+    refuses(url, "https://[::1]/?a=[1-200]", "https://u[1-2]@a/", "https://u[1-2]@[::1]/");
+    refuses(
+        url, "https://u[::1]@[::1]/", "https://[1-200]/", "https://a_b?[a-z]", "file:///a?[1-2]");
+    refuses(url, "https://a/{b,c}", "https://a/?{b,c}");
+    assertThatThrownBy(() -> url.check("https://[::1]/?a=[1]")).hasMessageContaining("index 17 ");
+  }
+
+  @Test
+  void matchingAnswersWhereTheMatcherOutgrowsTheCallersStack() throws Exception {
+    Validator nested = matching("((((\\w|-)))\\.?)+");
+    var checks =
+        new FutureTask<>(
+            () -> {
+              accepts(nested, "a".repeat(1024));
+              assertThatThrownBy(() -> nested.check("a".repeat(1023) + "!"))
+                  .hasMessageEndingWith("it does not match");
+            },
+            null);
+    new Thread(null, checks, "small stack", 256 * 1024).start();
+    checks.get();
+  }
+
+  @Test
+  void matchingRefusesAValueThatWouldBacktrackForAges() {
+    assertThatThrownBy(() -> matching("(.*a){12}b").check("a".repeat(200)))
+        .isInstanceOf(ArgumentRejectedException.class)
+        .hasMessageContaining("too many steps");
+    accepts(matching(".*.*b.*"), "b" + "a".repeat(1023));
   }
 
   @Test
