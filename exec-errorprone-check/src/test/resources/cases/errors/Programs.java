@@ -131,6 +131,65 @@ class Programs {
     new ProcessBuilder("gcc", "-c", v);
   }
 
+  void behindUnknownOptions(String v) {
+    new ProcessBuilder("env", "--default-signal", "sh", "-c", v); // SHELL
+    new ProcessBuilder("env", "--new-switch", "awk", v); // SHELL
+    new ProcessBuilder("env", "--new-option", "its-value", "awk", v); // SHELL
+    new ProcessBuilder("timeout", "-Q", "its-value", "5", "ssh", "host", v); // SHELL
+    new ProcessBuilder("bash", "--new-option", "its-value", "-c", v); // SHELL
+    new ProcessBuilder("node", "--new-option", "its-value", "-e", v); // SHELL
+    new ProcessBuilder("su", "--new-switch", "-c", v); // SHELL
+    new ProcessBuilder("su", "--comm", v); // SHELL
+    new ProcessBuilder("docker", "--new-option", "x", "run", "--new-switch", "img", "sh", "-c", v); // SHELL
+    new ProcessBuilder("docker", "compose", "run", "--remove-orphans", "db", "sh", "-c", v); // SHELL
+    new ProcessBuilder("kubectl", "exec", "--new-switch", "--", "sh", "-c", v); // SHELL
+    new ProcessBuilder("find", ".", "-new-switch", "-exec", "sh", "-c", v, ";"); // SHELL
+    new ProcessBuilder("bwrap", "--unshare-all", "sh", "-c", v); // SHELL
+    new ProcessBuilder("poetry", "run", "python", "-c", v); // SHELL
+    new ProcessBuilder("node", "--no-warnings", "server.js", "-p", v);
+    new ProcessBuilder("flock", "-n", "lock", "grep", "-c", v);
+    new ProcessBuilder("perl", "-i.e", "tool.pl", v);
+  }
+
+  void inOptions(String v) {
+    new ProcessBuilder("sed", "s/a/" + v + "/", "f"); // SHELL that sed runs
+    new ProcessBuilder("sed", "-i", "", v, "f"); // SHELL
+    new ProcessBuilder("sed", "-ne", "1p", "f", "--expression=/" + v + "/p"); // SHELL
+    new ProcessBuilder("ssh", "-o", "ProxyCommand=nc " + v + " 22", "host"); // SHELL
+    new ProcessBuilder("scp", "-oproxycommand nc -X=5 " + v, "a", "host:"); // SHELL
+    new ProcessBuilder("rsync", "-ae", "ssh -i " + v, "a", "host:"); // SHELL
+    new ProcessBuilder("tar", "xf", "a.tar", "--to-command", "gzip > " + v); // SHELL
+    new ProcessBuilder("tar", "-cf", "a.tar", "--checkpoint-action=exec=echo " + v); // SHELL
+    new ProcessBuilder("zip", "-T", "-TT", "unzip -P " + v, "a.zip"); // SHELL
+    new ProcessBuilder("split", "--filter=gzip > " + v); // SHELL
+    new ProcessBuilder("make", "--eval", "all: ; " + v); // SHELL
+    new ProcessBuilder("tmux", "new-session", "-d", "-s", "job", "tail " + v); // SHELL
+    new ProcessBuilder("docker", "run", "--health-cmd", "curl " + v, "img"); // SHELL
+    new ProcessBuilder("git", "submodule", "--quiet", "foreach", "--recursive", "git tag " + v); // SHELL
+    new ProcessBuilder("git", "rebase", "-x", "make " + v, "main"); // SHELL
+    new ProcessBuilder("git", "bisect", "run", "sh", "-c", v); // SHELL
+    new ProcessBuilder("git", "filter-branch", "--tree-filter", "rm " + v); // SHELL
+    new ProcessBuilder("git", "fetch", "--upload-pack=" + v, "origin"); // SHELL
+    new ProcessBuilder("git", "-c", "core.sshCommand=ssh -i " + v, "fetch"); // SHELL
+    new ProcessBuilder("git", "clone", "--config=credential.helper=!echo " + v, "url"); // SHELL
+    new ProcessBuilder("git", "config", "--global", "filter." + v + ".clean", "tr " + v); // SHELL
+    new ProcessBuilder("hg", "pull", "--config", "hooks.update=make " + v); // SHELL
+    new ProcessBuilder("svn", "up", "--config-option", "config:tunnels:ssh=ssh " + v); // SHELL
+    new ProcessBuilder("env", "GIT_SSH_COMMAND=ssh -i " + v, "git", "fetch"); // SHELL
+  }
+
+  void inOptionsWithData(String v) {
+    new ProcessBuilder("sed", "-n", "-i.bak", "1p", v, v);
+    new ProcessBuilder("sed", "-f", v, v);
+    new ProcessBuilder("ssh", "-o", "User=" + v, "-o", v, "-o", "ProxyCommand=nc %h %p", v);
+    new ProcessBuilder("rsync", "-e", "ssh", v, v);
+    new ProcessBuilder("git", "submodule", "foreach", "git", "tag", v);
+    new ProcessBuilder("git", "-c", "user.name=" + v, "-c", v, "-c", "alias." + v + "=log", "log");
+    new ProcessBuilder("git", "config", "user.name", v);
+    new ProcessBuilder("git", "config", "--unset", "core.pager");
+    new ProcessBuilder("env", "GIT_AUTHOR_NAME=" + v, "editor=" + v, "git", "commit");
+  }
+
   void remote(String v, List<String> options) {
     new ProcessBuilder("ssh", "host", v); // SHELL that ssh runs
     new ProcessBuilder("ssh", "-tt", "-p22", "-i", v, v, "ls", "-l", v); // SHELL

@@ -21,6 +21,29 @@ class Twins {
     new ProcessBuilder("sudo", "-u", v, "git", "ls-remote", "https://" + v);
   }
 
+  void switchesAndMarkers(String v) {
+    new ProcessBuilder("git", "shortlog", "-sn", v); // OPTION
+    new ProcessBuilder("git", "log", "-n", v);
+    new ProcessBuilder("git", "rebase", "-m", v); // OPTION
+    new ProcessBuilder("git", "merge", "-m", v);
+    new ProcessBuilder("scp", "-B", v, "host:"); // OPTION
+    new ProcessBuilder("sftp", "-B", v, "host");
+    new ProcessBuilder("curl", "--tcp-nodelay", v); // OPTION
+    new ProcessBuilder("curl", "--keepalive-time", v, "--no-progress-meter", "--", v);
+    new ProcessBuilder("git", "pull", "--", "origin", v); // OPTION "--" does not make it safe
+    new ProcessBuilder("git", "fetch", "--", "origin", v);
+    new ProcessBuilder("git", "cherry-pick", "--", v); // OPTION "--" does not make it safe
+    new ProcessBuilder("git", "cherry-pick", "refs/heads/" + v);
+    new ProcessBuilder("make", "--", v); // OPTION "--" does not make it safe
+    new ProcessBuilder("make", "-C", v, "test-" + v);
+    new ProcessBuilder("zip", v, "a.txt"); // OPTION Pass an absolute path
+    new ProcessBuilder("zip", "a.zip", "--", v);
+    new ProcessBuilder("git", "rev-parse", v); // OPTION Validate it
+    new ProcessBuilder("git", "rev-parse", "--verify", "--end-of-options", v);
+    new ProcessBuilder("sed", "-n", "1p", v); // OPTION
+    new ProcessBuilder("sed", "-n", "1p", "--", v);
+  }
+
   void network(String v) {
     new ProcessBuilder("ssh", "-p", "22", v, "uptime"); // OPTION
     new ProcessBuilder("ssh", "-p", v, "--", v, "uptime");

@@ -37,8 +37,12 @@ class SarifTest {
     settings = "Sarif=" + sarif + " Root=" + root;
   }
 
-  /** The results in the report, which must be valid. */
   private JsonNode results() throws IOException {
+    return results(sarif);
+  }
+
+  /** The results in a report, which must be valid. */
+  static JsonNode results(Path sarif) throws IOException {
     JsonNode report = new ObjectMapper().readTree(sarif.toFile());
     assertThat(SCHEMA.validate(report)).isEmpty();
     return report.at("/runs/0/results");

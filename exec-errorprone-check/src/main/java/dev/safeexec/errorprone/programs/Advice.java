@@ -65,6 +65,9 @@ public final class Advice {
       return "Run the program without a shell, or keep the script constant and pass the value after"
           + " it: \"%1$s\", \"-c\", \"... \\\"$1\\\"\", \"%1$s\", value.".formatted(program.name());
     }
+    if (program.has("guard") && program.operands() == Program.Operands.SCRIPT) {
+      return "Keep the script constant, or edit the text in Java.";
+    }
     return program.operands() == Program.Operands.LINE || program.has("windows")
         ? REMOTE_REMEDY
         : "Keep the script constant and pass the value as an argument or an environment variable.";
@@ -73,10 +76,12 @@ public final class Advice {
   public static String optionRemedy(Program program) {
     String guard = program.traits().getOrDefault("guard", "");
     if (guard.equals("validate")) {
-      return "Validate it, so that it cannot.";
+      return program.options().containsKey("--")
+          ? "Validate it: \"--\" does not make it safe here."
+          : "Validate it, so that it cannot.";
     }
     return guard.startsWith("--")
-        ? "Put \"" + guard + "\" before it, or validate it."
+        ? "Put \"" + guard + "\" before it and after all options, or validate it."
         : "Pass an absolute path, give it a constant prefix such as \"./\", or validate it.";
   }
 }

@@ -1,6 +1,5 @@
 package dev.safeexec.errorprone.programs;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.collect.Sets;
 import dev.safeexec.errorprone.support.Tables;
 import dev.safeexec.errorprone.values.Text;
@@ -29,18 +28,22 @@ public record ParserState(
     /** An option or an operand. */
     OPTIONS,
     VALUE,
+    /** The value of an option that is not listed, unless it is an option itself. */
+    POSSIBLE_VALUE,
     /** The first of two values. */
     PAIR,
     SCRIPT,
+    /** A command line that the program runs besides its own work. */
+    HOOK,
+    /** {@code KEY=VALUE}, where some keys take a script. */
+    SETTING,
     ENTRYPOINT,
     /** Part of a script, as are all the words after it. */
     REST,
     /** Data, as are all the words after it. */
     DATA,
     /** An argument of an unknown program, which may be a wrapper that goes on to name a shell. */
-    UNKNOWN,
-    /** The same, straight after an option, where a shell's name would be only a value. */
-    UNKNOWN_VALUE
+    UNKNOWN
   }
 
   /** What the words so far have settled. */
@@ -55,7 +58,7 @@ public record ParserState(
     /** The script comes from standard input whatever follows. */
     STDIN,
     ARGUMENT,
-    /** An unknown word was taken for an option, which is the less likely reading. */
+    /** An unknown word or option was given the less likely of its two readings. */
     GUESS,
     /** A safe-exec policy checks the options. */
     POLICY,
@@ -68,7 +71,7 @@ public record ParserState(
 
   public static final ParserState START = new ParserState(Mode.PROGRAM, null, 0, Set.of(), null);
 
-  /** The position after a word that has this shape. It may be in doubt. */
+  /** The position after a word that has this shape. It may be in doubt, or ruled out. */
   public List<ParserState> after(String word) {
     if (word.equals(POLICY_MARK)) {
       return List.of(and(Seen.POLICY));
@@ -77,16 +80,14 @@ public record ParserState(
       return List.of(mode == Mode.PROGRAM ? enter(word) : searchOn(word));
     }
     return switch (mode) {
-      case OPTIONS -> {
-        ParserState next = isOption(program, word) ? option(program, word) : operand(program, word);
-        // An unknown word in front of a wrapped command may as well be one of the wrapper's
-        // options.
-        boolean mayBeOption = word.indexOf(Text.HOLE) == 0 && isWrapper(program);
-        yield mayBeOption
-            ? List.of(next.and(Seen.ARGUMENT), and(Seen.GUESS))
-            : List.of(next.and(Seen.ARGUMENT));
+      case OPTIONS -> afterArgument(program, word);
+      case POSSIBLE_VALUE -> {
+        if (!isOption(program, word) || word.matches("(?s).(\\d.*)?")) {
+          yield List.of(in(Mode.OPTIONS));
+        }
+        yield seen.contains(Seen.GUESS) ? List.of() : in(Mode.OPTIONS).after(word);
       }
-      case VALUE -> List.of(in(Mode.OPTIONS));
+      case VALUE, HOOK, SETTING -> List.of(in(Mode.OPTIONS));
       case PAIR -> List.of(in(Mode.VALUE));
       case SCRIPT -> List.of(afterScript(program));
       case ENTRYPOINT ->
@@ -101,17 +102,41 @@ public record ParserState(
     };
   }
 
+  private List<ParserState> afterArgument(Program program, String word) {
+    ParserState here = and(Seen.ARGUMENT);
+    if (isOption(program, word)) {
+      return here.and(Seen.SYNTAX).option(program, word);
+    }
+    ParserState next = here.operand(program, word);
+    // An unknown word in front of a wrapped command may as well be one of the wrapper's options.
+    boolean mayBeOption = word.indexOf(Text.HOLE) == 0 && isWrapper(program);
+    return mayBeOption ? List.of(next, and(Seen.GUESS)) : List.of(next);
+  }
+
   /** Whether a word of this shape is a script, or part of one. */
   public boolean takesAsScript(String word) {
-    if (mode != Mode.OPTIONS || program == null) {
-      return mode == Mode.SCRIPT || mode == Mode.REST;
+    if (program == null) {
+      return false;
+    }
+    if (mode != Mode.OPTIONS) {
+      return awaitsScript()
+          || mode == Mode.REST
+          || (mode == Mode.SETTING && program.setsScript(word));
     }
     if (isOption(program, word)) {
-      Parsed parsed = parse(program, word);
-      return parsed.attached()
-          && (parsed.option() == Program.Option.SCRIPT || parsed.option() == Program.Option.REST);
+      OptionWord parsed = OptionWord.parse(program, word);
+      return parsed.value() != null
+          && switch (parsed.option()) {
+            case SCRIPT, REST, HOOK -> true;
+            case SETTING -> program.setsScript(parsed.value());
+            default -> false;
+          };
+    }
+    if (program.has("assignments") && word.contains("=")) {
+      return Program.holdsScript(word.substring(0, word.indexOf('=')));
     }
     return awaitsScript()
+        || program.has("evaluated")
         || (operands >= program.skipped() && program.operands() == Program.Operands.LINE);
   }
 
@@ -130,8 +155,9 @@ public record ParserState(
   public boolean isPastScripts() {
     return mode == Mode.DATA
         || mode == Mode.UNKNOWN
-        || mode == Mode.UNKNOWN_VALUE
         || (mode != Mode.REST
+            && mode != Mode.SETTING
+            && !awaitsScript()
             && program != null
             && (program.has("guard") || program.has("harmless"))
             && program.skipped() == 0);
@@ -140,7 +166,7 @@ public record ParserState(
   /** Whether the next operand is a whole script, so that the argv is incomplete without it. */
   public boolean awaitsScript() {
     if (mode != Mode.OPTIONS || program == null) {
-      return mode == Mode.SCRIPT;
+      return mode == Mode.SCRIPT || mode == Mode.HOOK;
     }
     return seen.contains(Seen.SCRIPT_FLAG)
         || (program.operands() == Program.Operands.SCRIPT && !seen.contains(Seen.SCRIPT));
@@ -181,12 +207,8 @@ public record ParserState(
   }
 
   private ParserState searchOn(String word) {
-    Program named = mode == Mode.UNKNOWN ? Program.find(word) : null;
-    if (named != null && named.has("shell")) {
-      return and(Seen.WRAPPED).start(named);
-    }
-    boolean option = word.startsWith("-") && !word.equals("--") && !word.contains("=");
-    return in(option ? Mode.UNKNOWN_VALUE : Mode.UNKNOWN);
+    Program named = Program.find(word);
+    return named != null && named.has("shell") ? and(Seen.WRAPPED).start(named) : this;
   }
 
   private boolean isOption(Program program, String word) {
@@ -202,62 +224,39 @@ public record ParserState(
     };
   }
 
-  /** The option in a word that matters for what follows, and whether its value is in the word. */
-  private record Parsed(Program.Option option, boolean attached) {}
-
-  private static Parsed parse(Program program, String word) {
-    if (word.startsWith("--") || program.has("long") || program.options().containsKey(word)) {
-      int end = CharMatcher.anyOf(program.has("windows") ? " \"" + Text.HOLE : "=").indexIn(word);
-      String name = end < 0 ? word : word.substring(0, end);
-      boolean slash = program.has("windows") && name.startsWith("/");
-      return new Parsed(program.option(slash ? "-" + name.substring(1) : name), end >= 0);
-    }
-    if (!word.startsWith("-") && !word.startsWith("+")) {
-      // In "tar xfC a b" the values follow in the order of their letters.
-      long values =
-          word.chars().filter(c -> program.option("-" + (char) c) == Program.Option.VALUE).count();
-      return new Parsed(
-          values == 0
-              ? Program.Option.SWITCH
-              : values == 1 ? Program.Option.VALUE : Program.Option.PAIR,
-          false);
-    }
-    Program.Option strongest = Program.Option.SWITCH;
-    for (int i = 1; i < word.length() && word.charAt(i) != Text.HOLE; i++) {
-      Program.Option option = program.option("-" + word.charAt(i));
-      if (option == Program.Option.OPERAND || option == Program.Option.STDIN) {
-        strongest = strongest == Program.Option.OPERAND ? strongest : option;
-      } else if (option != Program.Option.SWITCH) {
-        return new Parsed(option, i + 1 < word.length());
-      }
-    }
-    return new Parsed(strongest, false);
-  }
-
-  private ParserState option(Program program, String word) {
-    ParserState here = and(Seen.SYNTAX);
+  private List<ParserState> option(Program program, String word) {
     boolean marker = word.equals("--") || word.equals("--end-of-options");
     if (marker && !program.options().containsKey(word)) {
-      return here.and(Seen.END_OF_OPTIONS);
+      return List.of(and(Seen.END_OF_OPTIONS));
     }
-    Parsed parsed = parse(program, word);
-    Mode value = parsed.attached() ? Mode.OPTIONS : Mode.VALUE;
-    return switch (parsed.option()) {
-      case SWITCH -> here;
-      case VALUE -> here.in(value);
-      case PAIR -> here.in(Mode.PAIR);
-      case SOURCE -> here.in(value).and(Seen.SCRIPT);
-      case SCRIPT -> parsed.attached() ? here.afterScript(program) : here.in(Mode.SCRIPT);
-      case OPERAND -> here.and(Seen.SCRIPT_FLAG);
-      case REST -> here.in(Mode.REST);
-      case FILE -> here.in(Mode.DATA);
-      case STDIN -> here.and(Seen.STDIN);
-      case COMMAND -> here.and(Seen.WRAPPED).start(null).in(Mode.PROGRAM);
-      case ENTRYPOINT ->
-          parsed.attached()
-              ? here.in(Mode.ENTRYPOINT).after(word.substring(word.indexOf('=') + 1)).get(0)
-              : here.in(Mode.ENTRYPOINT);
-    };
+    OptionWord parsed = OptionWord.parse(program, word);
+    String value = parsed.value();
+    ParserState next =
+        switch (parsed.option()) {
+          case SWITCH, ATTACHED -> this;
+          case UNLISTED -> in(Mode.POSSIBLE_VALUE);
+          case VALUE -> in(Mode.VALUE);
+          case PAIR -> in(Mode.PAIR);
+          case SOURCE -> in(Mode.VALUE).and(Seen.SCRIPT);
+          case SCRIPT -> in(Mode.SCRIPT);
+          case HOOK -> in(Mode.HOOK);
+          case SETTING -> in(Mode.SETTING);
+          case OPERAND -> and(Seen.SCRIPT_FLAG);
+          case REST -> in(Mode.REST);
+          case FILE -> in(Mode.DATA);
+          case STDIN -> and(Seen.STDIN);
+          case COMMAND -> and(Seen.WRAPPED).start(null).in(Mode.PROGRAM);
+          case ENTRYPOINT -> in(Mode.ENTRYPOINT);
+        };
+    if (parsed.option() != Program.Option.UNLISTED) {
+      return value != null && parsed.option().takesNextWord() ? next.after(value) : List.of(next);
+    }
+    if (value != null) {
+      return List.of(this);
+    }
+    return program.unlistedTakesValue()
+        ? List.of(next, and(Seen.GUESS))
+        : List.of(this, next.and(Seen.GUESS));
   }
 
   private ParserState afterScript(Program program) {
@@ -266,7 +265,11 @@ public record ParserState(
 
   private ParserState operand(Program program, String word) {
     if (awaitsScript()) {
-      return in(Mode.DATA);
+      // sed goes on to read options, and on BSD an empty word is the suffix for -i.
+      return !program.has("guard") ? in(Mode.DATA) : word.isEmpty() ? this : and(Seen.SCRIPT);
+    }
+    if (program.has("keyed") && program.keys().matcher(word).matches()) {
+      return in(Mode.HOOK);
     }
     if (program.has("sub")) {
       Program sub = program.subcommand(word);
@@ -284,7 +287,8 @@ public record ParserState(
       case MIXED -> this;
       case COMMAND -> and(Seen.WRAPPED).enter(word);
       case LINE -> startsShell(word) ? in(Mode.REST).and(Seen.STDIN) : in(Mode.REST);
-      case DATA, SCRIPT -> in(Mode.DATA);
+      case SCRIPT -> program.has("guard") ? this : in(Mode.DATA);
+      case DATA -> in(Mode.DATA);
     };
   }
 

@@ -2,34 +2,53 @@ package dev.safeexec.errorprone.programs;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Enums;
 import com.google.common.base.Splitter;
 import dev.safeexec.errorprone.support.Tables;
 import dev.safeexec.errorprone.values.Text;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How one program reads its arguments: a row of {@code programs.txt}, which explains the columns.
  *
  * @param name the name under which it was looked up, for messages
+ * @param keys matches the names of the settings whose value is a script
  */
-public record Program(String name, Map<String, Option> options, Map<String, String> traits) {
+public record Program(
+    String name, Map<String, Option> options, Map<String, String> traits, Pattern keys) {
 
   /** What an option does to the words after it. */
   public enum Option {
     SWITCH,
+    ATTACHED,
     VALUE,
     PAIR,
     SCRIPT,
+    HOOK,
+    SETTING,
     SOURCE,
     OPERAND,
     REST,
     FILE,
     STDIN,
     COMMAND,
-    ENTRYPOINT
+    ENTRYPOINT,
+    /** The row does not say. */
+    UNLISTED;
+
+    boolean takesNextWord() {
+      return switch (this) {
+        case SWITCH, ATTACHED, OPERAND, STDIN, UNLISTED -> false;
+        default -> true;
+      };
+    }
   }
 
   /** What the operands are, once those to be skipped have passed. */
@@ -45,7 +64,7 @@ public record Program(String name, Map<String, Option> options, Map<String, Stri
   private static final Map<String, String> ROWS = readRows();
 
   /** Rows are parsed on first use: a compilation needs few of them, and most need none. */
-  private static final Map<String, Program> PARSED = new java.util.concurrent.ConcurrentHashMap<>();
+  private static final Map<String, Program> PARSED = new ConcurrentHashMap<>();
 
   /**
    * The program that a path or a name such as {@code /usr/bin/python3.12} means, if it is known.
@@ -61,6 +80,23 @@ public record Program(String name, Map<String, Option> options, Map<String, Stri
     }
     Program program = row(name, name);
     return program != null ? program : row(VERSION.trimTrailingFrom(name), name);
+  }
+
+  /** Whether some program runs the value of this environment variable as a script. */
+  public static boolean holdsScript(String variable) {
+    return !variable.isEmpty()
+        && Ascii.isUpperCase(variable.charAt(variable.length() > 1 ? 1 : 0))
+        && parsed("options/environment").keys.matcher(variable).matches();
+  }
+
+  /** Whether a setting of this shape, {@code KEY=VALUE}, has an unknown part in a script. */
+  boolean setsScript(String setting) {
+    String text = setting.stripLeading();
+    // ssh also takes a space for the equals sign.
+    int end = CharMatcher.anyOf("= ").indexIn(text);
+    return end > 0
+        && text.lastIndexOf(Text.HOLE) > end
+        && keys.matcher(text.substring(0, end)).matches();
   }
 
   /** The row for a subcommand, or else the row for all other subcommands, if there is one. */
@@ -83,22 +119,38 @@ public record Program(String name, Map<String, Option> options, Map<String, Stri
     return Operands.valueOf(Ascii.toUpperCase(traits.getOrDefault("then", "mixed")));
   }
 
-  /** What a whole option does. A program that lists its switches gives every other a value. */
+  /** What a whole option does. */
   public Option option(String word) {
-    Option listed = options.get(has("windows") ? Ascii.toLowerCase(word) : word);
+    String name = has("windows") ? Ascii.toLowerCase(word) : word;
+    Option listed = options.get(name);
     if (listed != null) {
       return listed;
     }
-    return has("switch") && word.startsWith("-") ? Option.VALUE : Option.SWITCH;
+    String family = name.length() == 2 ? "-" : name.substring(0, name.indexOf('-', 2) + 1);
+    return options.getOrDefault(family + "*", Option.UNLISTED);
+  }
+
+  /** Whether an option that is not listed more likely takes a value than not. */
+  boolean unlistedTakesValue() {
+    return "value".equals(traits.get("others"));
   }
 
   private static @Nullable Program row(String key, String name) {
-    String row = ROWS.get(key);
-    if (row == null) {
+    if (!ROWS.containsKey(key)) {
       return null;
     }
-    Program parsed = PARSED.computeIfAbsent(key, unused -> parse(key, row));
-    return new Program(name, parsed.options, parsed.traits);
+    Program row = parsed(key);
+    return new Program(name, row.options, row.traits, row.keys);
+  }
+
+  private static Program parsed(String key) {
+    // Not computeIfAbsent: a row may ask for another.
+    Program program = PARSED.get(key);
+    if (program == null) {
+      program = parse(key, Objects.requireNonNull(ROWS.get(key), key));
+      PARSED.put(key, program);
+    }
+    return program;
   }
 
   private static Map<String, String> readRows() {
@@ -114,17 +166,24 @@ public record Program(String name, Map<String, Option> options, Map<String, Stri
   private static Program parse(String name, String row) {
     Map<String, Option> options = new HashMap<>();
     Map<String, String> traits = new HashMap<>();
+    List<String> keys = new ArrayList<>();
     for (String column : Tables.WORDS.split(row)) {
       List<String> parts = Splitter.on('=').limit(2).splitToList(column);
       String value = parts.size() > 1 ? parts.get(1) : "";
-      traits.put(parts.get(0), value);
-      for (Option option : Option.values()) {
-        if (Ascii.equalsIgnoreCase(option.name(), parts.get(0))) {
-          Tables.COMMAS.split(value).forEach(spelling -> spell(spelling, option, options));
-        }
+      Option option = Enums.getIfPresent(Option.class, Ascii.toUpperCase(parts.get(0))).orNull();
+      if (option != null) {
+        Tables.COMMAS.split(value).forEach(spelling -> spell(spelling, option, options));
+      } else if (parts.get(0).equals("keys")) {
+        keys.add(value.replace(".", "\\.").replace("*", ".*").replace(',', '|'));
+      } else if (parts.get(0).equals("with")) {
+        parsed(value).options.forEach(options::putIfAbsent);
+        keys.add(parsed(value).keys.pattern());
+      } else {
+        traits.put(parts.get(0), value);
       }
     }
-    return new Program(name, options, traits);
+    String anyKey = keys.isEmpty() ? "(?!)" : String.join("|", keys);
+    return new Program(name, options, traits, Pattern.compile(anyKey, Pattern.CASE_INSENSITIVE));
   }
 
   /** Adds an option; {@code -c[ommand]} stands for each abbreviation from {@code -c} up. */
