@@ -3,18 +3,22 @@ package dev.safeexec;
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.Location;
+import dev.safeexec.command.EngineInfo;
+import dev.safeexec.internal.os.Engine;
 import dev.safeexec.testing.Jvm;
 import java.io.IOException;
 import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleFinder;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
+import java.lang.reflect.Member;
 import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,12 +35,21 @@ import org.junit.jupiter.api.Test;
 /** Holds the order of the packages, and keeps internals out of the public face. */
 @Tag("one-engine")
 class ArchitectureTest {
-  /** Each package may use only itself and the rows below its own. */
+  /** A package may use its own area and the rows below. An area includes its subpackages. */
   private static final List<Set<String>> ROWS =
       List.of(
           Set.of(""),
-          Set.of("pool", "cluster", "commons"),
-          Set.of("internal", "fork", "command", "validate", "lint"));
+          Set.of("pool", "cluster", "service", "commons"),
+          Set.of("internal.supervise", "internal.net"),
+          Set.of("internal.fork"),
+          Set.of("fork"),
+          Set.of("internal.ipc"),
+          Set.of("internal.command"),
+          Set.of("command"),
+          Set.of("sandbox", "validate", "lint"),
+          Set.of("internal.run"),
+          Set.of("internal.os"),
+          Set.of("internal.base"));
 
   private static final Path JAR = Jvm.locationOf(Exec.class);
   private static JavaClasses library;
@@ -55,6 +68,41 @@ class ArchitectureTest {
   @Test
   void everyPackageHasARow() {
     assertThat(library).isNotEmpty().allMatch(type -> row(type) >= 0);
+  }
+
+  @Test
+  void eachAreaUsesOnlyTheRowsBelowIt() {
+    var upward = new ArrayList<String>();
+    for (JavaClass type : library) {
+      for (var dependency : type.getDirectDependenciesFromSelf()) {
+        JavaClass target = dependency.getTargetClass().getBaseComponentType();
+        if (target.getName().startsWith("dev.safeexec.")
+            && !area(target).equals(area(type))
+            && row(target) <= row(type)) {
+          upward.add(dependency.getDescription());
+        }
+      }
+    }
+    assertThat(upward).isEmpty();
+  }
+
+  @Test
+  void noPackagesFormACycle() {
+    slices().matching("dev.(**)").should().beFreeOfCycles().check(library);
+  }
+
+  @Test
+  void onlyEngineInfoAndMessagesAskAnEngineForItsName() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("..internal.os..", "..internal.run.start")
+        .and()
+        .doNotHaveSimpleName("EngineInfo")
+        .should()
+        .callMethod(Engine.class, "name")
+        .orShould()
+        .callMethod(EngineInfo.class, "name")
+        .check(library);
   }
 
   @Test
@@ -96,21 +144,28 @@ class ArchitectureTest {
   void internalPackagesAreNotExported() {
     assertThat(exported())
         .contains("dev.safeexec", "dev.safeexec.command")
-        .noneMatch(name -> name.matches(".*\\.(supervise|lifecycle|engine).*"));
+        .noneMatch(name -> name.contains(".internal"));
   }
 
   @Test
-  void noPublicSignatureNamesGuavaOrAnInternalType() {
+  void noPublicOrProtectedSignatureNamesGuavaOrAnInternalType() {
     List<String> exported = exported();
     var signatures = new ArrayList<String>();
     for (JavaClass imported : library) {
       if (exported.contains(imported.getPackageName()) && isVisible(imported)) {
         Class<?> type = imported.reflect();
-        Stream.of(type.getMethods(), type.getConstructors())
-            .flatMap(Stream::of)
-            .map(Executable::toGenericString)
-            .forEach(signatures::add);
-        Stream.of(type.getFields()).map(Field::toGenericString).forEach(signatures::add);
+        for (Class<?> at = type; at != null; at = at.getSuperclass()) {
+          Stream.of(at.getDeclaredMethods(), at.getDeclaredConstructors())
+              .flatMap(Stream::of)
+              .filter(ArchitectureTest::isInherited)
+              .map(Executable::toGenericString)
+              .forEach(signatures::add);
+          Stream.of(at.getDeclaredFields())
+              .filter(ArchitectureTest::isInherited)
+              .map(Field::toGenericString)
+              .forEach(signatures::add);
+          signatures.add(at.getGenericSuperclass() + " " + List.of(at.getGenericInterfaces()));
+        }
       }
     }
     assertThat(signatures)
@@ -118,23 +173,28 @@ class ArchitectureTest {
         .filteredOn(
             signature ->
                 signature.matches(
-                    ".*(com\\.google\\.common|com\\.sun\\.jna|safeexec\\.(supervise|lifecycle|engine))\\..*"))
+                    ".*(com\\.google\\.common|com\\.sun\\.jna|safeexec\\.internal)\\..*"))
         .isEmpty();
   }
 
+  private static boolean isInherited(Member member) {
+    return (member.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0;
+  }
+
   private static boolean isVisible(JavaClass type) {
-    return Modifier.isPublic(type.reflect().getModifiers())
+    return (type.reflect().getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0
         && type.getEnclosingClass().map(ArchitectureTest::isVisible).orElse(true);
   }
 
   private static List<String> exported() {
     return ModuleFinder.of(JAR).find("dev.safeexec").orElseThrow().descriptor().exports().stream()
+        .filter(export -> !export.isQualified())
         .map(ModuleDescriptor.Exports::source)
         .toList();
   }
 
   private static String area(JavaClass type) {
-    return type.getPackageName().replaceFirst("^dev\\.safeexec\\.?([a-z]*).*", "$1");
+    return type.getPackageName().replaceFirst("^dev\\.safeexec\\.?((internal\\.)?[a-z]*).*", "$1");
   }
 
   private static int row(JavaClass type) {

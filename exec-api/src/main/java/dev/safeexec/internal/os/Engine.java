@@ -44,6 +44,11 @@ public interface Engine {
         "a sandbox needs the linux engine, and this is " + name() + " (" + reason() + ").");
   }
 
+  /** As {@link #start}, for processes that may outlive the calling thread. */
+  default List<OsProcess> startUnattended(List<ProcessSpec> stages) throws LaunchException {
+    return start(stages);
+  }
+
   /** Acquires what {@link Pollable#watch} is about to need. */
   default void prepareToWatch() throws LaunchException {}
 

@@ -5,6 +5,7 @@ import static dev.safeexec.internal.base.Times.NEVER;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.safeexec.internal.base.Alarm;
 import dev.safeexec.internal.base.Shortages;
+import dev.safeexec.internal.os.Engine;
 import dev.safeexec.internal.os.LaunchException;
 import dev.safeexec.internal.os.OsProcess;
 import dev.safeexec.internal.os.ProcessSpec;
@@ -65,7 +66,8 @@ public final class Run implements ShutdownHook.Stoppable {
     Alarm alarm = plan.clock().newAlarm(task);
     List<OsProcess> processes = null;
     try {
-      processes = plan.engine().start(specs);
+      Engine engine = plan.engine();
+      processes = plan.mode() == Mode.RUN ? engine.start(specs) : engine.startUnattended(specs);
     } finally {
       if (processes == null) {
         alarm.close();

@@ -55,6 +55,10 @@ final class ResolvedStage {
       variables.put("PWD", OsString.of(withoutDots(directory)));
     }
     TerminalSize terminal = settings.find(Setting.TERMINAL);
+    if (terminal != null && !variables.containsKey("TERM")) {
+      // The JVM's own value describes another terminal, and a server has none.
+      variables.put("TERM", OsString.of("xterm-256color"));
+    }
     boolean merge = settings.get(Setting.MERGE_STDERR) || RedirectedFiles.areOne(stdout, stderr);
     List<Redirect> streams =
         terminal != null
