@@ -15,6 +15,8 @@ import picocli.CommandLine;
       Tour.class,
       Transcode.class,
       ListFiles.class,
+      Job.class,
+      MakeKey.class,
       Convert.class,
       Hash.class,
       Transfer.class,
