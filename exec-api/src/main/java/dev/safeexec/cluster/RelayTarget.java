@@ -4,6 +4,7 @@ import dev.safeexec.internal.fork.ForkInternals;
 import dev.safeexec.internal.ipc.codec.Encoder;
 import dev.safeexec.internal.ipc.codec.WireFormat;
 import dev.safeexec.internal.ipc.link.Link;
+import dev.safeexec.internal.ipc.link.SharedArea;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -19,15 +20,16 @@ final class RelayTarget {
   private RelayTarget() {}
 
   static void publish(Link link, InetSocketAddress address) {
-    ByteBuffer page = link.sharedArea();
-    Encoder out = new Encoder(page.capacity() - Integer.BYTES);
+    Encoder out = new Encoder(SharedArea.BYTES - Integer.BYTES);
+    out.writeInt(0);
     WIRE.write(address, out);
-    page.putInt(0, out.size()).put(Integer.BYTES, out.toByteArray());
+    out.putInt(0, out.size() - Integer.BYTES);
+    link.sharedArea().put(0, out.toByteArray());
   }
 
   /** Returns null for a worker that accepts from the inherited listener. */
   static @Nullable InetSocketAddress read(Link link) {
-    ByteBuffer page = link.sharedArea();
+    ByteBuffer page = link.sharedArea().copy();
     int length = page.getInt(0);
     return length == 0 ? null : WIRE.read(page.slice(Integer.BYTES, length), null);
   }

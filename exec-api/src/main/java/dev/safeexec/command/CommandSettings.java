@@ -165,4 +165,9 @@ public abstract sealed class CommandSettings permits Command {
   public final boolean isDetached() {
     return get(Setting.DETACHED);
   }
+
+  /** Tells whether the child is spared while the JVM shuts down. */
+  public final boolean keepsDuringShutdown() {
+    return get(Setting.KEEP_DURING_SHUTDOWN);
+  }
 }

@@ -6,6 +6,7 @@ import dev.safeexec.command.ExitException;
 import dev.safeexec.command.Result;
 import dev.safeexec.command.RunException;
 import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.ipc.jvm.ExitWait;
 import dev.safeexec.internal.ipc.jvm.ForkedJvm;
 import dev.safeexec.internal.ipc.jvm.JvmSpec;
 import dev.safeexec.internal.ipc.jvm.TypedChannel;
@@ -101,16 +102,31 @@ public final class Fork<I extends @Nullable Object, O extends @Nullable Object>
   }
 
   /**
-   * Finishes sending, and waits without a limit for the fork to exit. Its messages stay queued,
-   * unless they fill the queue while no other thread reads it; then they are dropped. An interrupt
-   * stops the fork.
+   * Finishes sending, and waits without a limit for the fork to exit. Its messages can be received
+   * afterwards: while nobody receives, as many bytes again as {@link Builder#maxQueuedBytes} are
+   * kept.
    *
    * @throws ForkExitException if it failed
+   * @throws ForkException if it sent more than that. It is then still running and nothing is lost,
+   *     so receive and wait again. Also if the thread is interrupted, which stops the fork.
    */
   @CanIgnoreReturnValue
   public Result waitFor() {
-    jvm.finish(Times.NEVER, false);
-    return result();
+    ExitWait.Outcome outcome = jvm.finish(new ExitWait(Times.NEVER, false, false));
+    if (outcome == ExitWait.Outcome.HELD_UP) {
+      throw new ForkException(
+          jvm.name()
+              + " cannot exit: it is waiting to send, and nobody receives. Call finishSending() and take its messages() before waitFor(), or raise maxQueuedBytes.");
+    }
+    if (outcome == ExitWait.Outcome.INTERRUPTED) {
+      reported = true;
+      throw new ForkException(
+          "Interrupted while waiting for " + jvm.name() + " to exit, which was stopped.",
+          new InterruptedException());
+    }
+    Result result = result();
+    reported = true;
+    return result;
   }
 
   /**
@@ -127,25 +143,47 @@ public final class Fork<I extends @Nullable Object, O extends @Nullable Object>
    * stops the fork at once. A second call does nothing.
    *
    * @throws ForkExitException if the fork failed, and no call has said so yet
-   * @throws ForkException if it had to be stopped before it had received every message
+   * @throws ForkException if it had to be stopped, other than by an interrupt once it had received
+   *     every message; or if it sent more than {@link #waitFor} would keep, so that messages were
+   *     dropped
    */
   @Override
   public void close() {
+    close(new ExitWait(Times.nanos(closeTimeout), true, true), "Raise closeTimeout");
+  }
+
+  /**
+   * Closes as {@link #close()} does, but stops a fork that has not exited within this time in all.
+   */
+  public void close(Duration limit) {
+    close(new ExitWait(Times.nanos(limit), false, true), "Give it longer");
+  }
+
+  private void close(ExitWait wait, String remedy) {
     try {
-      boolean exited = jvm.finish(Times.nanos(closeTimeout), true);
+      ExitWait.Outcome outcome = jvm.finish(wait);
       if (reported) {
         return;
       }
       result();
       reported = true;
-      int unreceived = jvm.link().unreceived();
-      if (!exited && unreceived > 0) {
+      int unreceived = outcome == ExitWait.Outcome.EXITED ? 0 : jvm.link().unreceived();
+      if (outcome == ExitWait.Outcome.TIMED_OUT || unreceived > 0) {
         throw new ForkException(
             jvm.name()
-                + " was stopped by close() with "
-                + unreceived
-                + " of its messages not received. Raise closeTimeout, call waitFor() to wait"
-                + " without a limit, or call stop() to abandon them.");
+                + " was stopped by close() "
+                + (unreceived > 0
+                    ? "with " + unreceived + " of its messages not received. "
+                    : "while it was still at work. ")
+                + remedy
+                + ", call waitFor() to wait without a limit, or call stop() to abandon the work.");
+      }
+      if (wait.dropped() > 0) {
+        throw new ForkException(
+            jvm.name()
+                + " has finished, but close() dropped "
+                + wait.dropped()
+                + " of its messages, since nobody received them and they held it up. Take its messages() first, or raise maxQueuedBytes.");
       }
     } finally {
       jvm.endpoint().releaseUnlessRead();

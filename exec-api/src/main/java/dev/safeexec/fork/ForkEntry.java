@@ -12,7 +12,7 @@ final class ForkEntry implements EntryPoint {
   @Override
   public void run(Endpoint parent, List<UserClass> programs) throws Throwable {
     UserClass program = programs.get(0);
-    @SuppressWarnings("unchecked") // The wires were derived from this class's declaration.
+    @SuppressWarnings("unchecked") // The formats were derived from this class's declaration.
     ForkMain<Object, Object> main = (ForkMain<Object, Object>) program.create();
     parent.link().raise(Flag.READY);
     main.run(new ParentChannel(parent, program));

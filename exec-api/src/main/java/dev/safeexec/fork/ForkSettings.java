@@ -4,6 +4,8 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.safeexec.command.Command;
 import dev.safeexec.internal.ipc.jvm.JvmSettings;
 import dev.safeexec.internal.ipc.link.QueueLimits;
+import dev.safeexec.sandbox.Limits;
+import dev.safeexec.sandbox.Sandbox;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,10 +18,10 @@ import org.jspecify.annotations.Nullable;
  * How to launch a JVM: the settings that the builders of forks, pools and clusters share. A builder
  * is not thread-safe, and may be started more than once.
  *
- * <p>By default the new JVM is this one's JDK, with this one's class path, module options, {@code
- * safeexec.engine} and {@code safeexec.shm.dir}. It inherits no agent, heap size, or other option,
- * whether from the command line or from {@code JAVA_TOOL_OPTIONS}, {@code JDK_JAVA_OPTIONS} or
- * {@code _JAVA_OPTIONS}.
+ * <p>By default the new JVM is this one's JDK, with this one's class path, module options, time
+ * zone, locale, charset, line separator, home and temporary directories, and this library's own
+ * properties. It inherits no agent, heap size, or other option, whether from the command line or
+ * from {@code JAVA_TOOL_OPTIONS}, {@code JDK_JAVA_OPTIONS} or {@code _JAVA_OPTIONS}.
  *
  * @param <B> the builder's own type
  */
@@ -31,6 +33,8 @@ public abstract class ForkSettings<B extends ForkSettings<B>> {
   private final List<String> args = new ArrayList<>();
   private final List<Path> addedClassPath = new ArrayList<>();
   private final List<UnaryOperator<Command>> adjustments = new ArrayList<>();
+  private final List<Sandbox> sandboxes = new ArrayList<>();
+  private @Nullable Limits resourceLimits;
   private @Nullable List<Path> classPath;
   private @Nullable Path javaHome;
   private QueueLimits limits = QueueLimits.DEFAULT;
@@ -116,6 +120,32 @@ public abstract class ForkSettings<B extends ForkSettings<B>> {
     return self();
   }
 
+  /**
+   * Confines the JVM and all that it starts, as {@link Command#sandbox} does. It may also read its
+   * JDK and its class path, and has a private temporary directory. This JVM then treats all that it
+   * sends as untrusted.
+   *
+   * <p>Its stdin carries the messages, so its command can have no other. A second sandbox can only
+   * narrow the first.
+   */
+  @CanIgnoreReturnValue
+  public final B sandbox(Sandbox sandbox) {
+    sandboxes.add(Objects.requireNonNull(sandbox));
+    return self();
+  }
+
+  /**
+   * Limits what each JVM and all that it starts may use in its life, as {@link Command#limits}
+   * does. Unless {@link #heap} is set, the heap is sized for a machine with the limit's memory. Of
+   * two limits, the tighter holds.
+   */
+  @CanIgnoreReturnValue
+  public final B limits(Limits limits) {
+    resourceLimits =
+        resourceLimits == null ? Objects.requireNonNull(limits) : resourceLimits.and(limits);
+    return self();
+  }
+
   /** Sets how long a JVM may take to become ready before it is stopped. The default is 1 minute. */
   @CanIgnoreReturnValue
   public final B startTimeout(Duration timeout) {
@@ -161,8 +191,8 @@ public abstract class ForkSettings<B extends ForkSettings<B>> {
         List.copyOf(adjustments),
         limits,
         startTimeout,
-        null,
-        null);
+        List.copyOf(sandboxes),
+        resourceLimits);
   }
 
   /** For this library's builders: returns the value, or refuses one outside the range. */

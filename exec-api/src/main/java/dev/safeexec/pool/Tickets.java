@@ -1,9 +1,6 @@
 package dev.safeexec.pool;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import dev.safeexec.internal.ipc.link.SharedArea;
 
 /**
  * Decides, in memory that a pool shares with one worker, whether a task starts there.
@@ -16,22 +13,19 @@ final class Tickets {
   /** No more may be outstanding. */
   static final int COUNT = 512;
 
-  private static final VarHandle SLOT =
-      MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
+  private final SharedArea slots;
 
-  private final ByteBuffer slots;
-
-  Tickets(ByteBuffer slots) {
+  Tickets(SharedArea slots) {
     this.slots = slots;
   }
 
   /** Tickets are the numbers of the frames, from 1. */
   void issue(long ticket) {
-    SLOT.setRelease(slots, offset(ticket), ticket);
+    slots.setLong(offset(ticket), ticket);
   }
 
   boolean claim(long ticket) {
-    return SLOT.compareAndSet(slots, offset(ticket), ticket, 0L);
+    return slots.compareAndSetLong(offset(ticket), ticket, 0L);
   }
 
   private static int offset(long ticket) {

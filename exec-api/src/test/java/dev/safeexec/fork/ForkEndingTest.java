@@ -177,7 +177,7 @@ class ForkEndingTest {
     ask(fork, SPAWN.of(sleepers.seconds()));
     sleepers.awaitAsleep(1);
     ask(fork, SPIN.now());
-    fork.close();
+    assertThatThrownBy(fork::close).hasMessageContainingAll("still at work", "closeTimeout");
     assertThat(Processes.isAlive(fork.child().pid())).isFalse();
     sleepers.assertGone();
   }

@@ -192,7 +192,7 @@ class SharingTest {
   static long mapped(long pid) {
     return Processes.read(pid, "maps")
         .lines()
-        .filter(line -> line.matches(".* /dev/shm/(#\\d+|safe-exec-\\w+\\.mem) .*"))
+        .filter(line -> line.matches(".* /(dev/shm/|memfd:)(#\\d+|safe-exec-\\w+\\.mem) .*"))
         .count();
   }
 }

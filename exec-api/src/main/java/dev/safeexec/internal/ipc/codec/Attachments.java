@@ -16,7 +16,7 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class Attachments {
   private static final AtomicLong LAST_NUMBER = new AtomicLong();
 
-  /** The message's bytes begin with this, and name each handle by its place in the parcel. */
+  /** The message's bytes begin with this, and name each handle by its place among the regions. */
   final long number = LAST_NUMBER.incrementAndGet();
 
   // Both guarded by this.
@@ -44,6 +44,13 @@ public final class Attachments {
     } else {
       drop();
     }
+  }
+
+  /** Returns the regions in order, each with a new hold that the caller must release. */
+  synchronized List<Region> retainRegions() {
+    List<Region> held = List.copyOf(regions);
+    held.forEach(Region::retain);
+    return held;
   }
 
   synchronized List<Locator> locators() throws IOException {

@@ -19,11 +19,11 @@ final class CodecEncoding extends Encoding {
 
   /** Returns null unless one of the listed codecs serves exactly {@code type}. */
   static @Nullable Encoding of(
-      ResolvedType type, List<Class<?>> listed, EncodingResolver derivation) {
+      ResolvedType type, List<Class<?>> listed, EncodingResolver resolver) {
     for (Class<?> candidate : listed) {
-      if (ResolvedType.of(derivation.api.typeServedBy(candidate)).equals(type)) {
-        MessageApi.UserCodec codec = derivation.api.asCodec(instantiate(candidate));
-        derivation.describe(type, " by " + candidate.getName() + " " + codec.version());
+      if (ResolvedType.of(resolver.api.typeServedBy(candidate)).equals(type)) {
+        MessageApi.UserCodec codec = resolver.api.asCodec(instantiate(candidate));
+        resolver.describe(type, " by " + candidate.getName() + " " + codec.version());
         return new CodecEncoding(candidate.getName(), codec);
       }
     }

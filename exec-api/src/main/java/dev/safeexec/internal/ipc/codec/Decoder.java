@@ -15,7 +15,10 @@ final class Decoder {
   private int depth;
 
   /** Null unless shared memory came with the message. */
-  @Nullable ReceivedMemory arrivals;
+  @Nullable ReceivedMemory memory;
+
+  /** Null unless the message comes from a sandbox. */
+  @Nullable DecodeBudget budget;
 
   /** Takes all that remains of {@code frame}. */
   Decoder(ByteBuffer frame) {
@@ -124,7 +127,17 @@ final class Decoder {
     return at;
   }
 
+  /**
+   * Returns a check for the keys of a hash table, if the message is untrusted and they are many.
+   */
+  DecodeBudget.@Nullable KeyCheck keyCheck(long count) {
+    return budget == null ? null : budget.keyCheck(count);
+  }
+
   void descend() {
+    if (budget != null) {
+      budget.spendOnContainer();
+    }
     if (++depth > WireFormat.MAX_DEPTH) {
       throw corrupt("it nests more than " + WireFormat.MAX_DEPTH + " levels deep");
     }

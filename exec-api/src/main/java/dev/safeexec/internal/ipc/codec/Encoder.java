@@ -19,7 +19,7 @@ public final class Encoder {
   private int limit = MAX_ARRAY;
 
   private int depth;
-  private @Nullable Attachments parcel;
+  private @Nullable Attachments attachments;
 
   /** Creates an empty buffer in which one message may take {@code maxMessageBytes}. */
   public Encoder(int maxMessageBytes) {
@@ -174,11 +174,11 @@ public final class Encoder {
   }
 
   /** The shared memory of the message being written. */
-  Attachments parcel() {
-    if (parcel == null) {
-      parcel = new Attachments();
+  Attachments attachments() {
+    if (attachments == null) {
+      attachments = new Attachments();
     }
-    return parcel;
+    return attachments;
   }
 
   void beginMessage() {
@@ -187,8 +187,8 @@ public final class Encoder {
   }
 
   @Nullable Attachments endMessage() {
-    Attachments finished = parcel;
-    parcel = null;
+    Attachments finished = attachments;
+    attachments = null;
     limit = MAX_ARRAY;
     return finished;
   }

@@ -19,6 +19,10 @@ abstract class Encoding {
   }
 
   final @Nullable Object readNullable(Decoder in) {
-    return in.readBoolean() ? read(in) : null;
+    boolean present = in.readBoolean();
+    if (in.budget != null) {
+      in.budget.spendOnValue(present);
+    }
+    return present ? read(in) : null;
   }
 }

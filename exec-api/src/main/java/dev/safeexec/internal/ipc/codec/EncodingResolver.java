@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One walk over a message type, which chooses a form for every type that it reaches. */
+/** One walk over a message type, which chooses an encoding for every type that it reaches. */
 final class EncodingResolver {
   /** Only a type like {@code Nest<T>(Nest<List<T>> next)}, which grows for ever, gets this long. */
   private static final int MAX_TYPE_NAME = 2_000;
@@ -18,7 +18,7 @@ final class EncodingResolver {
   final MessageApi api;
 
   private final List<Class<?>> entryCodecs;
-  private final Map<ResolvedType, Encoding> forms = new HashMap<>();
+  private final Map<ResolvedType, Encoding> encodings = new HashMap<>();
   private final List<Field> trail = new ArrayList<>();
   private final StringBuilder description = new StringBuilder();
   private boolean carriesMemory;
@@ -41,36 +41,36 @@ final class EncodingResolver {
     description.append('\n').append(type).append(shape);
   }
 
-  /** Publishes a form before its parts are derived, so that a type may contain itself. */
-  void remember(ResolvedType type, Encoding form) {
-    forms.put(type, form);
+  /** Publishes an encoding before its parts are derived, so that a type may contain itself. */
+  void remember(ResolvedType type, Encoding encoding) {
+    encodings.put(type, encoding);
   }
 
-  Encoding formOfField(Field field, ResolvedType type) {
+  Encoding encodingOfField(Field field, ResolvedType type) {
     trail.add(field);
-    Encoding form = formOf(type);
+    Encoding encoding = encodingOf(type);
     trail.remove(trail.size() - 1);
-    return form;
+    return encoding;
   }
 
-  Encoding formOf(ResolvedType type) {
-    Encoding form = forms.get(type);
-    if (form != null) {
-      return form;
+  Encoding encodingOf(ResolvedType type) {
+    Encoding encoding = encodings.get(type);
+    if (encoding != null) {
+      return encoding;
     }
     if (type.toString().length() > MAX_TYPE_NAME) {
       trail.subList(Math.min(1, trail.size()), trail.size()).clear();
       throw unsupported(type.raw.getName(), "Its type arguments grow without end.");
     }
-    form = plugged(type, entryCodecs);
-    if (form == null) {
-      form = type.raw.getName().startsWith("java.") ? ofJdk(type) : ofApplication(type);
+    encoding = plugged(type, entryCodecs);
+    if (encoding == null) {
+      encoding = type.raw.getName().startsWith("java.") ? ofJdk(type) : ofApplication(type);
     }
-    if (form == null) {
+    if (encoding == null) {
       throw unsupported(type.toString(), remedy(type));
     }
-    remember(type, form);
-    return form;
+    remember(type, encoding);
+    return encoding;
   }
 
   private @Nullable Encoding plugged(ResolvedType type, List<Class<?>> codecs) {

@@ -10,14 +10,14 @@ final class EnumEncoding extends Encoding {
     this.constants = type.getEnumConstants();
   }
 
-  static Encoding of(ResolvedType type, EncodingResolver derivation) {
-    EnumEncoding form = new EnumEncoding(type.raw);
+  static Encoding of(ResolvedType type, EncodingResolver resolver) {
+    EnumEncoding encoding = new EnumEncoding(type.raw);
     StringBuilder shape = new StringBuilder(" is one of");
-    for (Object constant : form.constants) {
+    for (Object constant : encoding.constants) {
       shape.append(' ').append(((Enum<?>) constant).name());
     }
-    derivation.describe(type, shape);
-    return form;
+    resolver.describe(type, shape);
+    return encoding;
   }
 
   @Override

@@ -22,14 +22,14 @@ final class MapEncoding extends Encoding {
   private final Encoding keys;
   private final Encoding values;
 
-  private MapEncoding(Kind kind, ResolvedType type, EncodingResolver derivation) {
+  private MapEncoding(Kind kind, ResolvedType type, EncodingResolver resolver) {
     this.kind = kind;
     this.keyClass = type.argument(0).raw;
-    this.keys = derivation.formOf(type.argument(0));
-    this.values = derivation.formOf(type.argument(1));
+    this.keys = resolver.encodingOf(type.argument(0));
+    this.values = resolver.encodingOf(type.argument(1));
   }
 
-  static @Nullable Encoding of(ResolvedType type, EncodingResolver derivation) {
+  static @Nullable Encoding of(ResolvedType type, EncodingResolver resolver) {
     Kind kind =
         switch (type.raw.getName()) {
           case "java.util.Map",
@@ -43,7 +43,7 @@ final class MapEncoding extends Encoding {
           case "java.util.EnumMap" -> Kind.ENUM;
           default -> null;
         };
-    return kind == null ? null : new MapEncoding(kind, type, derivation);
+    return kind == null ? null : new MapEncoding(kind, type, resolver);
   }
 
   @Override
@@ -70,8 +70,13 @@ final class MapEncoding extends Encoding {
     in.descend();
     long count = Integer.toUnsignedLong(in.readInt());
     Map<@Nullable Object, @Nullable Object> map = newMap();
+    DecodeBudget.KeyCheck check = kind == Kind.SORTED ? null : in.keyCheck(count);
     for (long read = 1; read <= count; read++) {
-      map.put(keys.readNullable(in), values.readNullable(in));
+      Object key = keys.readNullable(in);
+      if (check != null) {
+        check.add(key);
+      }
+      map.put(key, values.readNullable(in));
       if (map.size() != read) {
         throw SequenceEncoding.equalKeys();
       }

@@ -14,14 +14,14 @@ final class MemoryEncoding extends Encoding {
 
   @Override
   void write(Object value, Encoder out) {
-    out.writeUnsigned(out.parcel().add(api.leaseOf(value)));
+    out.writeUnsigned(out.attachments().add(api.leaseOf(value)));
   }
 
   @Override
   Object read(Decoder in) {
-    if (in.arrivals == null) {
+    if (in.memory == null) {
       throw Decoder.corrupt("it names shared memory, and none came with it");
     }
-    return in.arrivals.read(in);
+    return in.memory.read(in);
   }
 }

@@ -7,9 +7,9 @@ final class ReceivedMemory {
   private final MessageApi api;
   private final List<Object> handles;
 
-  ReceivedMemory(MemoryLink link, long parcel, MessageApi api) {
+  ReceivedMemory(MemoryLink link, long number, MessageApi api) {
     this.api = api;
-    handles = link.claim(parcel).stream().map(api::newMemoryHandle).toList();
+    handles = link.claim(number).stream().map(api::newMemoryHandle).toList();
   }
 
   Object read(Decoder in) {

@@ -11,16 +11,16 @@ final class RecordEncoding extends Encoding {
   private final Constructor<?> constructor;
   private final Field[] fields;
   private final boolean[] primitive;
-  private final Encoding[] forms;
+  private final Encoding[] encodings;
 
   private RecordEncoding(Constructor<?> constructor, Field[] fields) {
     this.constructor = constructor;
     this.fields = fields;
     this.primitive = new boolean[fields.length];
-    this.forms = new Encoding[fields.length];
+    this.encodings = new Encoding[fields.length];
   }
 
-  static Encoding of(ResolvedType type, EncodingResolver derivation)
+  static Encoding of(ResolvedType type, EncodingResolver resolver)
       throws ReflectiveOperationException {
     RecordComponent[] components = type.raw.getRecordComponents();
     Class<?>[] parameters = new Class<?>[components.length];
@@ -29,19 +29,19 @@ final class RecordEncoding extends Encoding {
       parameters[i] = components[i].getType();
       fields[i] = EncodingResolver.open(type.raw.getDeclaredField(components[i].getName()));
     }
-    RecordEncoding form =
+    RecordEncoding encoding =
         new RecordEncoding(
             EncodingResolver.open(type.raw.getDeclaredConstructor(parameters)), fields);
-    derivation.remember(type, form);
+    resolver.remember(type, encoding);
     StringBuilder shape = new StringBuilder("(");
     for (int i = 0; i < fields.length; i++) {
       ResolvedType fieldType = type.resolve(fields[i].getGenericType());
-      form.primitive[i] = parameters[i].isPrimitive();
-      form.forms[i] = derivation.formOfField(fields[i], fieldType);
+      encoding.primitive[i] = parameters[i].isPrimitive();
+      encoding.encodings[i] = resolver.encodingOfField(fields[i], fieldType);
       shape.append(i == 0 ? "" : ", ").append(fieldType).append(' ').append(fields[i].getName());
     }
-    derivation.describe(type, shape.append(')'));
-    return form;
+    resolver.describe(type, shape.append(')'));
+    return encoding;
   }
 
   @Override
@@ -50,13 +50,13 @@ final class RecordEncoding extends Encoding {
     try {
       for (int i = 0; i < fields.length; i++) {
         if (primitive[i]) {
-          forms[i].write(fields[i].get(value), out);
+          encodings[i].write(fields[i].get(value), out);
         } else {
-          forms[i].writeNullable(fields[i].get(value), out);
+          encodings[i].writeNullable(fields[i].get(value), out);
         }
       }
     } catch (IllegalAccessException e) {
-      throw new LinkageError("Fields were opened when the form was made", e);
+      throw new LinkageError("Fields were opened when the encoding was made", e);
     }
     out.ascend();
   }
@@ -64,9 +64,9 @@ final class RecordEncoding extends Encoding {
   @Override
   Object read(Decoder in) {
     in.descend();
-    @Nullable Object[] values = new Object[forms.length];
+    @Nullable Object[] values = new Object[encodings.length];
     for (int i = 0; i < values.length; i++) {
-      values[i] = primitive[i] ? forms[i].read(in) : forms[i].readNullable(in);
+      values[i] = primitive[i] ? encodings[i].read(in) : encodings[i].readNullable(in);
     }
     in.ascend();
     try {
@@ -79,7 +79,7 @@ final class RecordEncoding extends Encoding {
           "The constructor of " + constructor.getName() + " refused the message: " + e.getCause(),
           e.getCause());
     } catch (ReflectiveOperationException e) {
-      throw new LinkageError("The constructor was opened when the form was made", e);
+      throw new LinkageError("The constructor was opened when the encoding was made", e);
     }
   }
 }

@@ -5,26 +5,26 @@ import java.util.TreeMap;
 /** A sealed type: the position of the value's class among the permitted ones, then the value. */
 final class SealedEncoding extends Encoding {
   private final Class<?>[] classes;
-  private final Encoding[] forms;
+  private final Encoding[] encodings;
 
   private SealedEncoding(Class<?>[] classes) {
     this.classes = classes;
-    this.forms = new Encoding[classes.length];
+    this.encodings = new Encoding[classes.length];
   }
 
-  static Encoding of(ResolvedType type, EncodingResolver derivation) {
+  static Encoding of(ResolvedType type, EncodingResolver resolver) {
     // By name, since compilers differ on the order of an implicit permits clause.
     TreeMap<String, Class<?>> permitted = new TreeMap<>();
     for (Class<?> subtype : type.raw.getPermittedSubclasses()) {
       permitted.put(subtype.getName(), subtype);
     }
-    SealedEncoding form = new SealedEncoding(permitted.values().toArray(new Class<?>[0]));
-    derivation.remember(type, form);
-    for (int i = 0; i < form.classes.length; i++) {
-      form.forms[i] = derivation.formOf(type.narrow(form.classes[i]));
+    SealedEncoding encoding = new SealedEncoding(permitted.values().toArray(new Class<?>[0]));
+    resolver.remember(type, encoding);
+    for (int i = 0; i < encoding.classes.length; i++) {
+      encoding.encodings[i] = resolver.encodingOf(type.narrow(encoding.classes[i]));
     }
-    derivation.describe(type, " permits " + permitted.keySet());
-    return form;
+    resolver.describe(type, " permits " + permitted.keySet());
+    return encoding;
   }
 
   @Override
@@ -32,7 +32,7 @@ final class SealedEncoding extends Encoding {
     for (int i = 0; i < classes.length; i++) {
       if (classes[i].isInstance(value)) {
         out.writeUnsigned(i);
-        forms[i].write(value, out);
+        encodings[i].write(value, out);
         return;
       }
     }
@@ -41,6 +41,6 @@ final class SealedEncoding extends Encoding {
 
   @Override
   Object read(Decoder in) {
-    return forms[in.readIndex(forms.length)].read(in);
+    return encodings[in.readIndex(encodings.length)].read(in);
   }
 }

@@ -39,7 +39,7 @@ final class SequenceEncoding extends Encoding {
     this.element = element;
   }
 
-  static @Nullable Encoding of(ResolvedType type, EncodingResolver derivation) {
+  static @Nullable Encoding of(ResolvedType type, EncodingResolver resolver) {
     Kind kind =
         switch (type.raw.getName()) {
           case "java.util.List",
@@ -63,7 +63,7 @@ final class SequenceEncoding extends Encoding {
     ResolvedType element = type.argument(0);
     return kind == null
         ? null
-        : new SequenceEncoding(kind, element.raw, derivation.formOf(element));
+        : new SequenceEncoding(kind, element.raw, resolver.encodingOf(element));
   }
 
   static void requireNaturalOrder(@Nullable Comparator<?> comparator) {
@@ -102,8 +102,13 @@ final class SequenceEncoding extends Encoding {
     in.descend();
     int count = kind == Kind.OPTIONAL ? in.readIndex(2) : in.readCount(1);
     Collection<@Nullable Object> elements = newCollection(Math.min(count, MAX_PRESIZE));
+    DecodeBudget.KeyCheck check = kind == Kind.SET ? in.keyCheck(count) : null;
     for (int i = 0; i < count; i++) {
-      if (!elements.add(element.readNullable(in))) {
+      Object value = element.readNullable(in);
+      if (check != null) {
+        check.add(value);
+      }
+      if (!elements.add(value)) {
         throw equalKeys();
       }
     }

@@ -13,21 +13,21 @@ public final class WireFormat<T extends @Nullable Object> {
   /** How many records, collections and arrays may enclose a value. */
   public static final int MAX_DEPTH = 1_000;
 
-  /** Raised whenever the bytes of any form change, so that two releases do not misread them. */
+  /** Raised whenever the bytes of any encoding change, so that two releases do not misread them. */
   private static final int FORMAT = 1;
 
-  private static final long NO_PARCEL = 0;
+  private static final long NO_ATTACHMENTS = 0;
 
   private final MessageApi api;
-  private final Encoding form;
+  private final Encoding encoding;
   private final String description;
   private final boolean carriesMemory;
 
-  private WireFormat(ResolvedType type, EncodingResolver derivation) {
-    api = derivation.api;
-    form = derivation.formOf(type);
-    description = type + derivation.description();
-    carriesMemory = derivation.carriesMemory();
+  private WireFormat(ResolvedType type, EncodingResolver resolver) {
+    api = resolver.api;
+    encoding = resolver.encodingOf(type);
+    description = type + resolver.description();
+    carriesMemory = resolver.carriesMemory();
   }
 
   /**
@@ -70,31 +70,31 @@ public final class WireFormat<T extends @Nullable Object> {
   public @Nullable Attachments write(T value, Encoder out) {
     int start = out.size();
     boolean whole = false;
-    Attachments parcel;
+    Attachments attachments;
     out.beginMessage();
     try {
       if (carriesMemory) {
-        out.writeLong(NO_PARCEL);
+        out.writeLong(NO_ATTACHMENTS);
       }
-      form.writeNullable(value, out);
+      encoding.writeNullable(value, out);
       whole = true;
     } catch (CodecException e) {
       throw api.badMessage(String.valueOf(e.getMessage()), e.getCause());
     } catch (RuntimeException | StackOverflowError e) {
       throw api.badMessage("The message cannot be sent: " + e, e);
     } finally {
-      parcel = out.endMessage();
+      attachments = out.endMessage();
       if (!whole) {
         out.truncate(start);
       }
-      if (parcel != null) {
-        parcel.seal(whole);
+      if (attachments != null) {
+        attachments.seal(whole);
       }
     }
-    if (parcel != null) {
-      out.view().putLong(start, parcel.number);
+    if (attachments != null) {
+      out.view().putLong(start, attachments.number);
     }
-    return parcel;
+    return attachments;
   }
 
   /**
@@ -103,13 +103,25 @@ public final class WireFormat<T extends @Nullable Object> {
    * @throws RuntimeException from {@link MessageApi#badMessage} if the bytes are corrupt, or a
    *     constructor or codec refuses them
    */
-  @SuppressWarnings({"unchecked", "NullAway"}) // Null is read only where null was sent.
   public T read(ByteBuffer frame, @Nullable MemoryLink link) {
+    return read(new Decoder(frame), link);
+  }
+
+  /**
+   * Reads as {@link #read} does, and refuses values that would cost far more than a message may.
+   */
+  public T readUntrusted(ByteBuffer frame, @Nullable MemoryLink link, int maxMessageBytes) {
     Decoder in = new Decoder(frame);
+    in.budget = new DecodeBudget(maxMessageBytes);
+    return read(in, link);
+  }
+
+  @SuppressWarnings({"unchecked", "NullAway"}) // Null is read only where null was sent.
+  private T read(Decoder in, @Nullable MemoryLink link) {
     boolean whole = false;
     try {
-      in.arrivals = claimMemory(in, link);
-      T value = (T) form.readNullable(in);
+      in.memory = claimMemory(in, link);
+      T value = (T) encoding.readNullable(in);
       in.requireEnd();
       whole = true;
       return value;
@@ -118,8 +130,8 @@ public final class WireFormat<T extends @Nullable Object> {
     } catch (RuntimeException | StackOverflowError e) {
       throw api.badMessage("The message is corrupt: " + e, e);
     } finally {
-      if (!whole && in.arrivals != null) {
-        in.arrivals.abandon();
+      if (!whole && in.memory != null) {
+        in.memory.abandon();
       }
     }
   }
@@ -133,7 +145,7 @@ public final class WireFormat<T extends @Nullable Object> {
   }
 
   private @Nullable ReceivedMemory claimMemory(Decoder in, @Nullable MemoryLink link) {
-    long parcel = carriesMemory ? in.readLong() : NO_PARCEL;
-    return parcel == NO_PARCEL || link == null ? null : new ReceivedMemory(link, parcel, api);
+    long number = carriesMemory ? in.readLong() : NO_ATTACHMENTS;
+    return number == NO_ATTACHMENTS || link == null ? null : new ReceivedMemory(link, number, api);
   }
 }

@@ -17,43 +17,54 @@ import org.jspecify.annotations.Nullable;
  * Where a forked JVM finds its classes. Paths are made absolute, since the fork may start in
  * another directory, but symbolic links are kept, so that switching one deploys new code.
  *
- * @param options the class path and the module options
+ * @param options the module options, and those of Spring Boot's launcher
+ * @param loaderPath the entries that Spring Boot's launcher adds to the class path
  * @param main the arguments that name the main class
  */
-record CodeLocation(List<String> options, List<String> main) {
-  private static final String BOOT = ForkedMain.class.getName();
+record CodeLocation(
+    List<String> options, List<String> classPath, List<String> loaderPath, List<String> main) {
+  private static final String MAIN = ForkedMain.class.getName();
+
+  /** Where a WAR has its classes. The launcher that takes another main class knows only a jar's. */
+  private static final List<String> WAR_ENTRIES =
+      List.of("WEB-INF/classes", "WEB-INF/lib", "WEB-INF/lib-provided");
+
   private static final String SPRING = "org.springframework.boot.loader.";
 
-  static CodeLocation of(JvmSpec plan) throws IOException {
-    JvmSettings settings = plan.settings();
+  static CodeLocation of(JvmSpec spec) throws IOException {
+    JvmSettings settings = spec.settings();
     List<Path> chosen = settings.classPath();
     boolean sameJdk = settings.javaHome() == null;
-    List<String> options = new ArrayList<>(InheritedOptions.list(chosen == null, sameJdk));
-    List<String> main = List.of(BOOT);
+    List<String> options = new ArrayList<>(ModuleOptions.list(chosen == null, sameJdk));
+    List<String> main = List.of(MAIN);
     Set<String> classPath = new LinkedHashSet<>();
     Set<String> added = absolute(settings.addedClassPath());
+    List<String> loaderPath = new ArrayList<>();
     String springLauncher = springLauncher();
 
     if (chosen != null) {
       classPath.addAll(absolute(chosen));
       addSourceOf(ForkedMain.class, classPath);
+      if (!settings.sandboxes().isEmpty() && spec.carriesMemory()) {
+        addJna(classPath);
+      }
     } else if (springLauncher != null) {
       // The classes are in nested jars, which only Spring Boot's own launcher can read.
       addSystemClassPath(classPath);
-      List<String> loaderPath = new ArrayList<>(added);
-      String inherited = System.getProperty("loader.path");
-      if (inherited != null) {
-        loaderPath.add(0, inherited);
+      String inherited = System.getProperty("loader.path", "");
+      loaderPath.addAll(inherited.isEmpty() ? List.of() : List.of(inherited.split(",", -1)));
+      loaderPath.addAll(added);
+      List<String> searched = new ArrayList<>(inWar() ? WAR_ENTRIES : List.of());
+      searched.addAll(loaderPath);
+      if (!searched.isEmpty()) {
+        options.add("-Dloader.path=" + String.join(",", searched));
       }
-      if (!loaderPath.isEmpty()) {
-        options.add("-Dloader.path=" + String.join(",", loaderPath));
-      }
-      options.add("-Dloader.main=" + BOOT);
+      options.add("-Dloader.main=" + MAIN);
       main = List.of(springLauncher);
       added = Set.of();
     } else {
       addLoadersOf(ForkedMain.class, classPath);
-      for (UserClass program : plan.programs()) {
+      for (UserClass program : spec.programs()) {
         addLoadersOf(program.type(), classPath);
       }
       if (inBootLayer(ForkedMain.class)) {
@@ -61,16 +72,61 @@ record CodeLocation(List<String> options, List<String> main) {
         options.add("--add-modules=" + library);
         if (classPath.isEmpty() && added.isEmpty()) {
           // Without -m, an empty class path would mean the working directory.
-          main = List.of("-m", library + "/" + BOOT);
+          main = List.of("-m", library + "/" + MAIN);
         }
       }
     }
     classPath.addAll(added);
-    if (!classPath.isEmpty()) {
-      options.add("-cp");
-      options.add(String.join(File.pathSeparator, classPath));
+    return new CodeLocation(
+        options,
+        chosen == null ? startingWithAJar(classPath) : List.copyOf(classPath),
+        loaderPath,
+        main);
+  }
+
+  /**
+   * A class-data archive covers only the jars ahead of the first directory. If there is none, this
+   * library's own goes first, which changes no other class.
+   */
+  private static List<String> startingWithAJar(Set<String> classPath) {
+    List<String> entries = new ArrayList<>(classPath);
+    Set<String> library = new LinkedHashSet<>();
+    addSourceOf(ForkedMain.class, library);
+    for (String jar : library) {
+      if (entries.indexOf(jar) > 0
+          && !new File(entries.get(0)).isFile()
+          && LibraryJar.HOLDS_NOTHING_ELSE) {
+        entries.remove(jar);
+        entries.add(0, jar);
+      }
     }
-    return new CodeLocation(options, main);
+    return entries;
+  }
+
+  /** Examined at most once. */
+  private static final class LibraryJar {
+    static final boolean HOLDS_NOTHING_ELSE = examine();
+
+    private static boolean examine() {
+      Set<String> library = new LinkedHashSet<>();
+      addSourceOf(ForkedMain.class, library);
+      return JarFiles.holdsOnly(
+          library.iterator().next(), MAIN.substring(0, MAIN.indexOf(".internal.")));
+    }
+  }
+
+  /** Before JDK 22 a sandboxed fork needs it, to pass descriptors. */
+  private static void addJna(Set<String> classPath) {
+    try {
+      addSourceOf(
+          Class.forName("com.sun.jna.Native", false, ForkedMain.class.getClassLoader()), classPath);
+    } catch (ClassNotFoundException excluded) {
+      // This JDK needs none, or there would be no sandbox.
+    }
+  }
+
+  private static boolean inWar() {
+    return String.valueOf(ForkedMain.class.getResource("ForkedMain.class")).contains("WEB-INF/");
   }
 
   /** The launcher that takes another main class, if Spring Boot loaded this library. */
@@ -108,7 +164,7 @@ record CodeLocation(List<String> options, List<String> main) {
   private static void addSystemClassPath(Set<String> classPath) {
     String entries = System.getProperty("java.class.path", "");
     if (!entries.isEmpty() || System.getProperty("jdk.module.main") == null) {
-      classPath.addAll(InheritedOptions.absolute(entries));
+      classPath.addAll(ModuleOptions.absolute(entries));
     }
   }
 

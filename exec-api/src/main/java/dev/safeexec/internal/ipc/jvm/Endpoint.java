@@ -1,15 +1,19 @@
 package dev.safeexec.internal.ipc.jvm;
 
 import dev.safeexec.internal.ipc.codec.Attachments;
+import dev.safeexec.internal.ipc.codec.DescriptorExchange;
 import dev.safeexec.internal.ipc.codec.Encoder;
+import dev.safeexec.internal.ipc.codec.LocatorExchange;
 import dev.safeexec.internal.ipc.codec.MemoryLink;
 import dev.safeexec.internal.ipc.codec.WireFormat;
+import dev.safeexec.internal.ipc.link.Connection;
 import dev.safeexec.internal.ipc.link.Frame;
 import dev.safeexec.internal.ipc.link.Link;
+import dev.safeexec.internal.ipc.link.Route;
 import dev.safeexec.internal.ipc.link.SendOutcome;
+import dev.safeexec.internal.ipc.memory.Region;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -23,7 +27,8 @@ public final class Endpoint {
   final ForkApi api;
 
   private final Link link;
-  private final Handshake setup;
+  private final Handshake handshake;
+  private final boolean untrusted;
   private final @Nullable MemoryLink memory;
 
   /** Borrowed by one sender at a time, so that a user's codec never runs under a lock. */
@@ -32,12 +37,19 @@ public final class Endpoint {
   private final AtomicInteger receivers = new AtomicInteger();
   private volatile boolean exhausted;
 
-  Endpoint(Link link, Handshake setup, ForkApi api) throws IOException {
+  Endpoint(Connection connection, Handshake handshake, ForkApi api, boolean parent)
+      throws IOException {
     this.api = api;
-    this.link = link;
-    this.setup = setup;
-    SocketChannel spare = link.spare();
-    this.memory = spare == null ? null : new MemoryLink(spare, api);
+    this.link = connection.link();
+    this.handshake = handshake;
+    this.untrusted = parent && handshake.invitation().route() == Route.STDIN;
+    if (connection.descriptorSocket() != null) {
+      memory = new DescriptorExchange(connection.descriptorSocket(), link::wakeOtherSide);
+    } else if (connection.memorySocket() != null) {
+      memory = new LocatorExchange(connection.memorySocket(), api);
+    } else {
+      memory = null;
+    }
   }
 
   /** The frames and flags underneath. */
@@ -47,12 +59,12 @@ public final class Endpoint {
 
   /** The user's arguments. */
   public List<String> args() {
-    return setup.args();
+    return handshake.args();
   }
 
   /** The arguments for the {@link EntryPoint}. */
   public List<String> entryArgs() {
-    return setup.entryArgs();
+    return handshake.entryArgs();
   }
 
   /**
@@ -62,14 +74,14 @@ public final class Endpoint {
    *     be handed over
    */
   public <T extends @Nullable Object> SendOutcome send(
-      int kind, WireFormat<T> wire, T value, long nanos) throws InterruptedException {
+      int kind, WireFormat<T> format, T value, long nanos) throws InterruptedException {
     Encoder encoder = idleEncoder.getAndSet(null);
     if (encoder == null) {
       encoder = new Encoder(link.limits().messageBytes());
     }
     Attachments undelivered = null;
     try {
-      undelivered = wire.write(value, encoder);
+      undelivered = format.write(value, encoder);
       if (undelivered != null && !deliver(undelivered)) {
         return SendOutcome.CLOSED;
       }
@@ -85,28 +97,28 @@ public final class Endpoint {
   }
 
   /**
-   * Hands over a message's shared memory, ahead of its frame. Unless this returns true, the parcel
-   * is still the caller's.
+   * Hands over a message's shared memory, ahead of its frame. Unless this returns true, the
+   * attachments are still the caller's.
    *
    * @return false if the other side has gone
    */
-  public boolean deliver(Attachments parcel) throws InterruptedException {
+  public boolean deliver(Attachments attachments) throws InterruptedException {
     try {
       if (memory == null) {
         throw new IOException("its types were not declared to carry any");
       }
-      memory.deliver(parcel);
+      memory.deliver(attachments);
       return true;
     } catch (IOException e) {
       if (link.awaitGone(DYING_NANOS)) {
         return false;
       }
-      throw api.failed("A message's shared memory could not be handed over: " + e, e);
+      throw api.failed("A message's shared memory could not be handed over: " + e.getMessage(), e);
     }
   }
 
   /** Decodes a frame. */
-  public <T extends @Nullable Object> T read(WireFormat<T> wire, Frame frame) {
+  public <T extends @Nullable Object> T read(WireFormat<T> format, Frame frame) {
     if (frame.skipped()) {
       throw api.badMessage(
           "A message of "
@@ -115,12 +127,29 @@ public final class Endpoint {
               + " put the data in SharedMemory.",
           null);
     }
-    return wire.read(ByteBuffer.wrap(frame.bytes()), memory);
+    ByteBuffer bytes = ByteBuffer.wrap(frame.bytes());
+    return untrusted
+        ? format.readUntrusted(bytes, memory, link.limits().messageBytes())
+        : format.read(bytes, memory);
   }
 
   /** Frees the shared memory of a message that nobody wants. */
-  public void discard(WireFormat<?> wire, Frame frame) {
-    wire.discard(ByteBuffer.wrap(frame.bytes()), memory);
+  public void discard(WireFormat<?> format, Frame frame) {
+    format.discard(ByteBuffer.wrap(frame.bytes()), memory);
+  }
+
+  /** Takes in shared memory for which the other side has no more room. */
+  void collectMemory() {
+    if (memory != null) {
+      memory.collect();
+    }
+  }
+
+  /** Deletes the files of its shared memory, on a system where a killed JVM leaves them. */
+  void otherSideDied() {
+    if (memory != null) {
+      Region.deleteFilesOfTheDead();
+    }
   }
 
   /** Keeps shared memory claimable while one of several threads takes and decodes a frame. */

@@ -1,31 +1,32 @@
 package dev.safeexec.internal.ipc.jvm;
 
+import static dev.safeexec.internal.base.Times.MILLISECOND;
+import static dev.safeexec.internal.base.Times.SECOND;
+
 import dev.safeexec.command.Child;
 import dev.safeexec.command.ExecException;
-import dev.safeexec.command.ExitException;
 import dev.safeexec.command.Result;
-import dev.safeexec.command.RunException;
-import dev.safeexec.internal.base.MessageText;
 import dev.safeexec.internal.base.Times;
 import dev.safeexec.internal.command.CommandInternals;
 import dev.safeexec.internal.ipc.link.ExceptionReport;
 import dev.safeexec.internal.ipc.link.Flag;
 import dev.safeexec.internal.ipc.link.Link;
-import dev.safeexec.internal.ipc.link.Rendezvous;
-import java.io.IOException;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The parent's handle on a connected JVM. It is thread-safe. */
 public final class ForkedJvm {
-  private static final long TICK_NANOS = 20_000_000;
+  /** How long a JVM may outlive its sockets. One that is exiting closes them last of all. */
+  private static final long EXITING_NANOS = 2 * SECOND;
 
-  private final String name;
-  private final Child child;
+  private final JvmProcess process;
   private final Endpoint endpoint;
   private final Link link;
-  private final long startNanos;
-  private final long launchedAt;
+
+  /** Whether it was killed for a failure, after which a replacement is to be expected. */
+  private volatile boolean killed;
+
+  private volatile boolean outlivedSockets;
 
   /**
    * How a JVM ended.
@@ -34,94 +35,29 @@ public final class ForkedJvm {
    * @param failed false if it exited with an accepted code, or was stopped by its parent's caller
    * @param cause the exception that it threw, or else what its command reported
    */
-  public record Exit(Result result, boolean failed, @Nullable ExecException cause) {
-    static Exit of(Child child) {
-      try {
-        return new Exit(child.waitFor(), false, null);
-      } catch (RunException e) {
-        return new Exit(e.result(), true, e);
-      }
-    }
+  public record Exit(Result result, boolean failed, @Nullable ExecException cause) {}
 
-    private ExecException toException(ForkApi api, boolean threw, String name, String when) {
-      String how =
-          threw
-              ? " threw an exception"
-              : result
-                  .signal()
-                  .map(signal -> " was killed by SIG" + signal)
-                  .orElse(" ended with exit code " + result.exitCode());
-      String detail = cause == null ? "." : ": " + cause.getMessage();
-      if (cause instanceof ExitException) {
-        // Its first line says the same again; the rest is the end of stderr.
-        detail = detail.replaceFirst(".*", ".");
-      }
-      return api.exited(name + how + when + detail, result, cause);
-    }
-  }
-
-  private ForkedJvm(String name, Child child, Endpoint endpoint, long startNanos, long launchedAt) {
-    this.name = name;
-    this.child = child;
+  ForkedJvm(JvmProcess process, Endpoint endpoint) {
+    this.process = process;
     this.endpoint = endpoint;
     this.link = endpoint.link();
-    this.startNanos = startNanos;
-    this.launchedAt = launchedAt;
   }
 
   /**
    * Starts a JVM and waits for it to connect, which it does before it loads the user's code. The
-   * class path is worked out, and its files are read, anew each time.
+   * class path is worked out, and its files are read, anew each time. Whatever this throws, nothing
+   * is left.
    *
-   * @throws ExecException if it did not connect, or the thread was interrupted; nothing is left
+   * @throws ExecException if it did not connect, or the thread was interrupted
    */
-  public static ForkedJvm launch(JvmSpec plan) {
-    try (Rendezvous rendezvous = Rendezvous.open()) {
-      return launch(plan, rendezvous);
-    } catch (IOException e) {
-      throw plan.api().failed(plan.name() + " cannot be started: " + e.getMessage() + ".", e);
-    } catch (InterruptedException e) {
-      throw plan.api().interrupted(plan.name() + " to start", e);
-    }
+  public static ForkedJvm launch(JvmSpec spec) {
+    return JvmLauncher.launch(spec);
   }
 
-  private static ForkedJvm launch(JvmSpec plan, Rendezvous rendezvous)
-      throws IOException, InterruptedException {
-    long launchedAt = System.nanoTime();
-    long startNanos = Times.nanos(plan.settings().startTimeout());
-    Handshake setup = Handshake.of(plan);
-    setup.write(rendezvous.directory());
-    Child child = JavaCommand.of(plan, rendezvous.directory()).spawn();
-    String name = plan.name() + " (pid " + child.pid() + ")";
-    CompletableFuture<Result> exit = child.onExit();
-    boolean connected = false;
-    try {
-      var unused = exit.whenComplete((result, failure) -> rendezvous.abandon());
-      Link link = rendezvous.accept(setup.limits(), setup.carriesMemory(), startNanos);
-      if (link == null) {
-        throw exit.isDone()
-            ? Exit.of(child).toException(plan.api(), false, name, " before it was ready")
-            : notReady(plan.api(), name, startNanos);
-      }
-      // The sockets outlive a JVM whose native code has forked without closing them.
-      unused = exit.whenComplete((result, failure) -> link.close());
-      link.start("safe-exec-fork-" + child.pid(), () -> {});
-      Endpoint endpoint = new Endpoint(link, setup, plan.api());
-      connected = true;
-      return new ForkedJvm(name, child, endpoint, startNanos, launchedAt);
-    } finally {
-      if (!connected) {
-        child.stop();
-      }
-    }
-  }
-
-  private static ExecException notReady(ForkApi api, String name, long nanos) {
-    return api.timedOut(
-        name
-            + " was not ready within "
-            + MessageText.time(nanos)
-            + " and was stopped. Raise startTimeout if it needs longer.");
+  void watch() {
+    // The sockets outlive a JVM whose native code has forked without closing them.
+    var unused = child().onExit().whenComplete((result, failure) -> link.close());
+    link.start("fork-" + child().pid(), new Watcher());
   }
 
   /**
@@ -132,14 +68,12 @@ public final class ForkedJvm {
   public void awaitReady() {
     boolean ready = false;
     try {
-      ready = link.awaitRaised(Flag.READY, Times.left(startNanos, launchedAt));
+      ready = link.awaitRaised(Flag.READY, process.timeLeftToStart());
       if (!ready) {
-        throw link.gone()
-            ? failure(" before it was ready")
-            : notReady(endpoint.api, name, startNanos);
+        throw link.gone() ? failure(" before it was ready") : process.notReady();
       }
     } catch (InterruptedException e) {
-      throw endpoint.api.interrupted(name + " to start", e);
+      throw endpoint.api.interrupted(name() + " to start", e);
     } finally {
       if (!ready) {
         stop();
@@ -150,12 +84,12 @@ public final class ForkedJvm {
 
   /** Its name in messages, with the pid. */
   public String name() {
-    return name;
+    return process.name;
   }
 
   /** The process. */
   public Child child() {
-    return child;
+    return process.child;
   }
 
   /** The parent's end of the connection. */
@@ -170,64 +104,66 @@ public final class ForkedJvm {
 
   /** Stops the whole tree, and returns once it is dead. What it had sent can still be received. */
   public void stop() {
+    boolean wasWorking = !killed && !link.gone();
+    link.raise(Flag.OBEY_SIGNALS);
     try {
-      child.stop();
+      child().stop();
     } finally {
       link.close();
+    }
+    if (wasWorking) {
+      process.archive.jvmDismissed();
     }
   }
 
   /** Begins to kill the whole tree, and does not wait. A suspended JVM gets no time to run. */
   public void kill() {
-    CommandInternals.beginKill(child);
+    killed = true;
+    CommandInternals.beginKill(child());
   }
 
   /**
-   * Ends the JVM's messages and waits for it to exit, dropping its own messages only if they hold
-   * it up and no other thread reads them. An interrupt stops it, and the flag is kept.
+   * Ends the JVM's messages and waits for it to exit, as {@link ExitWait} describes. If its own
+   * messages hold it up, they are dropped. An interrupt stops it, and the flag is kept.
    *
    * @param nanos how long to wait before stopping it
    * @param extend whether that time starts afresh whenever it takes a message
    * @return false if it had to be stopped
    */
   public boolean finish(long nanos, boolean extend) {
-    link.raise(Flag.FINISHED);
-    try {
-      long start = System.nanoTime();
-      int unreceived = link.unreceived();
-      while (!link.awaitGone(Math.min(Times.left(nanos, start), TICK_NANOS))) {
-        if (extend && unreceived != link.unreceived()) {
-          unreceived = link.unreceived();
-          start = System.nanoTime();
-        }
-        if (Times.left(nanos, start) <= 0) {
-          stop();
-          return false;
-        }
-        if (!link.readByAnother()) {
-          link.makeRoom(TICK_NANOS);
-        }
-      }
-      return true;
-    } catch (InterruptedException e) {
+    return finish(new ExitWait(nanos, extend, true)) == ExitWait.Outcome.EXITED;
+  }
+
+  /** Ends the JVM's messages and waits. It is stopped on a timeout or an interrupt. */
+  public ExitWait.Outcome finish(ExitWait wait) {
+    boolean wasWorking = !killed && !link.gone();
+    ExitWait.Outcome outcome = wait.await(link);
+    if (outcome == ExitWait.Outcome.TIMED_OUT || outcome == ExitWait.Outcome.INTERRUPTED) {
       stop();
-      Thread.currentThread().interrupt();
-      return false;
+    } else if (outcome == ExitWait.Outcome.EXITED && wasWorking) {
+      process.archive.jvmDismissed();
     }
+    if (outcome == ExitWait.Outcome.INTERRUPTED) {
+      Thread.currentThread().interrupt();
+    }
+    return outcome;
   }
 
   /** Waits for the process to end. */
   public Exit awaitExit() {
     if (link.fault() != null) {
-      stop();
+      kill();
     }
-    Exit exit = Exit.of(child);
+    Exit exit = process.awaitExit();
     link.close();
-    ExceptionReport thrown = link.lastWords();
+    ExceptionReport thrown = link.fatalException();
     if (thrown != null) {
       return new Exit(exit.result(), true, endpoint.api.remote(thrown));
     }
     String fault = link.fault();
+    if (fault == null && outlivedSockets && exit.result().exitCode() != 0) {
+      fault = "it closed its socket and kept running";
+    }
     return fault == null
         ? exit
         : new Exit(
@@ -241,6 +177,43 @@ public final class ForkedJvm {
    */
   public ExecException failure(String when) {
     Exit exit = awaitExit();
-    return exit.toException(endpoint.api, link.lastWords() != null, name, when);
+    return process.describe(exit, link.fatalException() != null, when);
+  }
+
+  /** Runs on the link's thread. */
+  private final class Watcher implements Link.Listener {
+    private boolean ready;
+    private boolean answered;
+
+    @Override
+    public void woken() {
+      if (link.fault() != null && !killed) {
+        kill();
+      }
+      if (!ready && link.raised(Flag.READY)) {
+        ready = true;
+        process.archive.ready();
+      }
+      if (!answered && link.raised(Flag.SIGNALLED)) {
+        link.raise(SharedSignals.answer());
+        answered = true;
+      }
+      endpoint.collectMemory();
+    }
+
+    @Override
+    public void ended() {
+      process.archive.jvmEnded();
+      long start = System.nanoTime();
+      while (child().isAlive()) {
+        if (Times.left(EXITING_NANOS, start) <= 0) {
+          outlivedSockets = true;
+          kill();
+          break;
+        }
+        LockSupport.parkNanos(5 * MILLISECOND);
+      }
+      endpoint.otherSideDied();
+    }
   }
 }

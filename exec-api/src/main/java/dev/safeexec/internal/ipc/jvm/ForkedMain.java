@@ -1,9 +1,13 @@
 package dev.safeexec.internal.ipc.jvm;
 
+import static dev.safeexec.internal.base.Times.SECOND;
+
+import dev.safeexec.internal.base.Threads;
 import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.ipc.link.Connection;
 import dev.safeexec.internal.ipc.link.ExceptionReport;
+import dev.safeexec.internal.ipc.link.LaunchDirectory;
 import dev.safeexec.internal.ipc.link.Link;
-import dev.safeexec.internal.ipc.link.Rendezvous;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.nio.file.Path;
@@ -11,33 +15,57 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The main class of every forked JVM. */
-public final class ForkedMain implements Runnable {
+public final class ForkedMain implements Link.Listener {
   private static final int FAILED = 1;
 
   /** How long shutdown hooks may run once the parent is dead. */
-  private static final long ORPHAN_NANOS = 1_000_000_000;
+  private static final long ORPHAN_NANOS = SECOND;
 
-  private static final long LAST_WORDS_NANOS = 5_000_000_000L;
+  private static final long REPORT_NANOS = 5 * SECOND;
 
   /** Freed when the program fails, so that a full heap can still be reported. */
   @SuppressWarnings("unused")
   private static byte @Nullable [] reserve = new byte[768 << 10];
 
-  private ForkedMain() {}
+  private final Endpoint parent;
+
+  private ForkedMain(Endpoint parent) {
+    this.parent = parent;
+  }
 
   /** Takes the private directory, and then the name of the user's class, for {@code ps} to show. */
   public static void main(String[] args) throws IOException, InterruptedException {
-    Path directory = Path.of(args[0]);
-    Handshake setup;
-    Link link;
+    LaunchDirectory directory = new LaunchDirectory(Path.of(args[0]));
+    Handshake handshake;
+    Connection connection;
     try {
-      setup = Handshake.read(directory);
-      link = Rendezvous.connect(directory, setup.limits(), setup.carriesMemory());
+      handshake = Handshake.read(directory.handshake());
+      connection = handshake.invitation().connect(directory);
     } catch (IOException e) {
-      Rendezvous.delete(directory); // The parent may be dead.
+      directory.delete(); // The parent may be dead.
       throw e;
     }
-    link.start("safe-exec-parent", new ForkedMain());
+    for (int i = 0; i < handshake.properties().size(); i += 2) {
+      System.setProperty(handshake.properties().get(i), handshake.properties().get(i + 1));
+    }
+    Link link = connection.link();
+    Endpoint parent = new Endpoint(connection, handshake, ForkApi.load(handshake.api()), false);
+    link.start("parent", new ForkedMain(parent));
+    prepareForTheEnd(link, handshake.outlastsShutdown());
+    int exitCode = FAILED;
+    try {
+      run(handshake, parent);
+      exitCode = 0;
+    } catch (Throwable thrown) {
+      releaseReserve();
+      Thread.interrupted();
+      link.sendFatalException(ExceptionReport.of(thrown), REPORT_NANOS);
+    } finally {
+      System.exit(exitCode);
+    }
+  }
+
+  private static void prepareForTheEnd(Link link, boolean outlastsShutdown) {
     Runtime.getRuntime()
         .addShutdownHook(
             new Thread("safe-exec-exit") {
@@ -46,26 +74,24 @@ public final class ForkedMain implements Runnable {
                 link.prepareForExit();
               }
             });
-    int exitCode = FAILED;
-    try {
-      run(setup, link);
-      exitCode = 0;
-    } catch (Throwable thrown) {
-      releaseReserve();
-      Thread.interrupted();
-      link.sendLastWords(ExceptionReport.of(thrown), LAST_WORDS_NANOS);
-    } finally {
-      System.exit(exitCode);
+    if (outlastsShutdown) {
+      // On another thread, since making the handler's class would delay the first reply.
+      Runnable install =
+          new Runnable() {
+            @Override
+            public void run() {
+              SharedSignals.install(link);
+            }
+          };
+      Threads.create("signals", install).start();
     }
   }
 
-  private static void run(Handshake setup, Link link) throws Throwable {
-    Constructor<?> entry = Class.forName(setup.entry()).getDeclaredConstructor();
+  private static void run(Handshake handshake, Endpoint parent) throws Throwable {
+    Constructor<?> entry = Class.forName(handshake.entry()).getDeclaredConstructor();
     entry.setAccessible(true);
-    ForkApi api = ForkApi.load(setup.api());
-    Endpoint parent = new Endpoint(link, setup, api);
     try {
-      ((EntryPoint) entry.newInstance()).run(parent, setup.programs(api));
+      ((EntryPoint) entry.newInstance()).run(parent, handshake.programs(parent.api));
     } finally {
       parent.release();
     }
@@ -76,16 +102,18 @@ public final class ForkedMain implements Runnable {
     reserve = null;
   }
 
-  /** Ends this JVM, whatever its threads are doing, because the parent has gone. */
   @Override
-  public void run() {
+  public void woken() {
+    parent.collectMemory();
+  }
+
+  /** Ends this JVM and what it started, whatever its threads are doing: the parent has gone. */
+  @Override
+  public void ended() {
     try {
-      new Thread("safe-exec-orphan") {
-        @Override
-        public void run() {
-          System.exit(FAILED);
-        }
-      }.start();
+      releaseReserve();
+      ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+      Threads.create("orphan", () -> System.exit(FAILED)).start();
       long start = System.nanoTime();
       while (Times.left(ORPHAN_NANOS, start) > 0) {
         LockSupport.parkNanos(Times.left(ORPHAN_NANOS, start));

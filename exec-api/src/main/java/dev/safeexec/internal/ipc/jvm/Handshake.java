@@ -1,7 +1,7 @@
 package dev.safeexec.internal.ipc.jvm;
 
 import dev.safeexec.internal.ipc.codec.WireFormat;
-import dev.safeexec.internal.ipc.link.QueueLimits;
+import dev.safeexec.internal.ipc.link.Invitation;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -18,8 +18,10 @@ import java.util.List;
  *
  * @param entry the name of the {@link EntryPoint} class
  * @param api the name of the {@link ForkApi} class
- * @param classes for each program, the name of its class and then of its role
- * @param types for each wire of each program, its fingerprint and then its description
+ * @param classes for each user's class, its name and then that of its role
+ * @param types for each message type of each class, its fingerprint and then its description
+ * @param properties the names and values, in turn, of system properties that the fork must set
+ * @param outlastsShutdown whether the parent keeps the fork while it shuts down
  */
 record Handshake(
     String entry,
@@ -28,40 +30,37 @@ record Handshake(
     List<String> types,
     List<String> args,
     List<String> entryArgs,
-    QueueLimits limits,
-    boolean carriesMemory) {
+    List<String> properties,
+    boolean outlastsShutdown,
+    Invitation invitation) {
 
-  /** Raised whenever this file, the rings or the frames of any entry change. */
+  /** Raised whenever this file, the rings or the frames of any entry point change. */
   private static final int PROTOCOL = 2;
 
-  private static final String FILE = "setup";
-
-  static Handshake of(JvmSpec plan) {
+  static Handshake of(JvmSpec spec, JavaCommand java, Invitation invitation) {
     List<String> classes = new ArrayList<>();
     List<String> types = new ArrayList<>();
-    boolean carriesMemory = false;
-    for (UserClass program : plan.programs()) {
+    for (UserClass program : spec.programs()) {
       classes.add(program.type().getName());
       classes.add(program.role().getName());
-      for (WireFormat<?> wire : program.wires()) {
-        types.add(Long.toString(wire.fingerprint()));
-        types.add(wire.description());
-        carriesMemory |= wire.carriesMemory();
+      for (WireFormat<?> format : program.formats()) {
+        types.add(Long.toString(format.fingerprint()));
+        types.add(format.description());
       }
     }
-    JvmSettings settings = plan.settings();
     return new Handshake(
-        plan.entry().getName(),
-        plan.api().getClass().getName(),
+        spec.entry().getName(),
+        spec.api().getClass().getName(),
         classes,
         types,
-        settings.args(),
-        plan.entryArgs(),
-        settings.limits(),
-        carriesMemory);
+        spec.settings().args(),
+        spec.entryArgs(),
+        java.lateProperties(),
+        java.command().keepsDuringShutdown(),
+        invitation);
   }
 
-  /** Loads the programs in the fork, and checks that their message types are the parent's. */
+  /** Loads the user's classes in the fork, and checks that their message types are the parent's. */
   List<UserClass> programs(ForkApi api) throws ClassNotFoundException {
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
     List<UserClass> programs = new ArrayList<>();
@@ -69,8 +68,8 @@ record Handshake(
     for (int i = 0; i < classes.size(); i += 2) {
       UserClass program =
           UserClass.of(load(classes.get(i), loader), Class.forName(classes.get(i + 1)), api);
-      for (WireFormat<?> wire : program.wires()) {
-        if (!Long.toString(wire.fingerprint()).equals(types.get(next))) {
+      for (WireFormat<?> format : program.formats()) {
+        if (!Long.toString(format.fingerprint()).equals(types.get(next))) {
           throw new IllegalStateException(
               "The message types of "
                   + classes.get(i)
@@ -78,7 +77,7 @@ record Handshake(
                   + "\nIn the parent: "
                   + types.get(next + 1)
                   + "\nIn the fork: "
-                  + wire.description());
+                  + format.description());
         }
         next += 2;
       }
@@ -96,31 +95,27 @@ record Handshake(
     }
   }
 
-  void write(Path directory) throws IOException {
+  void write(Path file) throws IOException {
     try (DataOutputStream out =
-        new DataOutputStream(
-            new BufferedOutputStream(new FileOutputStream(directory.resolve(FILE).toFile())))) {
+        new DataOutputStream(new BufferedOutputStream(new FileOutputStream(file.toFile())))) {
       out.writeInt(PROTOCOL);
       out.writeUTF(entry);
       out.writeUTF(api);
-      for (List<String> texts : List.of(classes, types, args, entryArgs)) {
+      for (List<String> texts : List.of(classes, types, args, entryArgs, properties)) {
         out.writeInt(texts.size());
         for (String text : texts) {
           out.writeInt(text.length());
           out.writeChars(text);
         }
       }
-      out.writeInt(limits.messageBytes());
-      out.writeInt(limits.queuedMessages());
-      out.writeInt(limits.queuedBytes());
-      out.writeBoolean(carriesMemory);
+      out.writeBoolean(outlastsShutdown);
+      invitation.write(out);
     }
   }
 
-  static Handshake read(Path directory) throws IOException {
+  static Handshake read(Path file) throws IOException {
     try (DataInputStream in =
-        new DataInputStream(
-            new BufferedInputStream(new FileInputStream(directory.resolve(FILE).toFile())))) {
+        new DataInputStream(new BufferedInputStream(new FileInputStream(file.toFile())))) {
       if (in.readInt() != PROTOCOL) {
         throw new IOException("The fork and its parent have different versions of safe-exec.");
       }
@@ -131,8 +126,9 @@ record Handshake(
           readTexts(in),
           readTexts(in),
           readTexts(in),
-          new QueueLimits(in.readInt(), in.readInt(), in.readInt()),
-          in.readBoolean());
+          readTexts(in),
+          in.readBoolean(),
+          Invitation.read(in));
     }
   }
 
@@ -140,8 +136,9 @@ record Handshake(
     String[] texts = new String[in.readInt()];
     for (int i = 0; i < texts.length; i++) {
       char[] text = new char[in.readInt()];
+      byte[] bytes = in.readNBytes(2 * text.length);
       for (int j = 0; j < text.length; j++) {
-        text[j] = in.readChar();
+        text[j] = (char) (bytes[2 * j] << 8 | (bytes[2 * j + 1] & 0xFF));
       }
       texts[i] = new String(text);
     }

@@ -21,7 +21,7 @@ public record JvmSettings(
     List<UnaryOperator<Command>> adjustments,
     QueueLimits limits,
     Duration startTimeout,
-    @Nullable Sandbox sandbox,
+    List<Sandbox> sandboxes,
     @Nullable Limits resourceLimits) {
 
   /** Adjusts the command ahead of the caller's adjustments, so that those prevail. */
@@ -55,7 +55,7 @@ public record JvmSettings(
         adjustments,
         limits,
         startTimeout,
-        sandbox,
+        sandboxes,
         resourceLimits);
   }
 

@@ -1,5 +1,6 @@
 package dev.safeexec.internal.ipc.jvm;
 
+import dev.safeexec.internal.ipc.codec.WireFormat;
 import java.util.List;
 
 /**
@@ -18,7 +19,7 @@ public record JvmSpec(
     JvmSettings settings,
     List<String> entryArgs) {
 
-  /** A plan whose entry takes no arguments. */
+  /** One whose entry point takes no arguments. */
   public JvmSpec(
       String noun,
       Class<? extends EntryPoint> entry,
@@ -29,6 +30,18 @@ public record JvmSpec(
 
   ForkApi api() {
     return programs.get(0).api();
+  }
+
+  /** Whether any message may hold shared memory. */
+  boolean carriesMemory() {
+    for (UserClass program : programs) {
+      for (WireFormat<?> format : program.formats()) {
+        if (format.carriesMemory()) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   String name() {

@@ -44,13 +44,13 @@ public class TypedChannel<R extends @Nullable Object, S extends @Nullable Object
   }
 
   public final void send(S message) {
-    SendOutcome delivery;
+    SendOutcome outcome;
     try {
-      delivery = endpoint.send(0, out, message, Times.NEVER);
+      outcome = endpoint.send(0, out, message, Times.NEVER);
     } catch (InterruptedException e) {
       throw endpoint.api.interrupted("room in the queue of " + peer, e);
     }
-    if (delivery == SendOutcome.DEADLOCKED) {
+    if (outcome == SendOutcome.DEADLOCKED) {
       throw endpoint.api.failed(
           peer
               + " and this thread are each waiting to send to a full queue that nobody reads."
@@ -58,7 +58,7 @@ public class TypedChannel<R extends @Nullable Object, S extends @Nullable Object
               + " maxQueuedBytes.",
           null);
     }
-    if (delivery != SendOutcome.SENT) {
+    if (outcome != SendOutcome.SENT) {
       checkEnd();
       throw endpoint.api.closed(peer + " takes no more messages: the channel is closed.");
     }
@@ -130,6 +130,16 @@ public class TypedChannel<R extends @Nullable Object, S extends @Nullable Object
       }
       action.accept(message);
       return true;
+    }
+
+    @Override
+    public void forEachRemaining(Consumer<? super R> action) {
+      endpoint.link().setReceivingInLoop(true);
+      try {
+        while (tryAdvance(action)) {}
+      } finally {
+        endpoint.link().setReceivingInLoop(false);
+      }
     }
 
     @Override

@@ -16,7 +16,7 @@ public final class UserClass {
   private final Class<?> type;
   private final Class<?> role;
   private final Constructor<?> constructor;
-  private final List<WireFormat<?>> wires = new ArrayList<>();
+  private final List<WireFormat<?>> formats = new ArrayList<>();
 
   private UserClass(Class<?> type, Class<?> role, ForkApi api) {
     this.api = api;
@@ -24,7 +24,7 @@ public final class UserClass {
     this.role = role;
     this.constructor = constructor(type);
     for (Type argument : Types.arguments(type, role)) {
-      wires.add(WireFormat.of(argument, type, api));
+      formats.add(WireFormat.of(argument, type, api));
     }
   }
 
@@ -71,19 +71,19 @@ public final class UserClass {
   /** The encoding of what the forked JVM receives. */
   @SuppressWarnings("unchecked")
   public <T extends @Nullable Object> WireFormat<T> input() {
-    return (WireFormat<T>) wires.get(0);
+    return (WireFormat<T>) formats.get(0);
   }
 
   /** The encoding of what the forked JVM sends. */
   @SuppressWarnings("unchecked")
   public <T extends @Nullable Object> WireFormat<T> output() {
-    return (WireFormat<T>) wires.get(1);
+    return (WireFormat<T>) formats.get(1);
   }
 
   /** The encoding of its role's type argument at this index, from 0. */
   @SuppressWarnings("unchecked")
   public <T extends @Nullable Object> WireFormat<T> format(int index) {
-    return (WireFormat<T>) wires.get(index);
+    return (WireFormat<T>) formats.get(index);
   }
 
   /** Creates an instance, and throws what its constructor throws. */
@@ -103,7 +103,7 @@ public final class UserClass {
     return role;
   }
 
-  List<WireFormat<?>> wires() {
-    return wires;
+  List<WireFormat<?>> formats() {
+    return formats;
   }
 }

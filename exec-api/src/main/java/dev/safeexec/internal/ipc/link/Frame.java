@@ -1,11 +1,16 @@
 package dev.safeexec.internal.ipc.link;
 
+import org.jspecify.annotations.Nullable;
+
 /** One message as bytes, with a small number that tells its reader what it is. */
 public final class Frame {
   /** The kind that carries a fork's uncaught exception. Every other kind is 0 to 254. */
-  static final int LAST_WORDS = 255;
+  static final int FATAL_EXCEPTION = 255;
 
   private static final byte[] NOTHING = new byte[0];
+
+  /** A heap with no room for less than this share of itself is short of memory, not too small. */
+  private static final int SMALL_SHARE = 16;
 
   /** Stands for the end of the messages. Compare by identity. */
   public static final Frame END = new Frame(-1, 0);
@@ -13,6 +18,9 @@ public final class Frame {
   private final int kind;
   private final int length;
   private final byte[] bytes;
+
+  /** Belongs to the {@link FrameQueue} that holds this frame. */
+  @Nullable Frame next;
 
   Frame(int kind, int length) {
     this.kind = kind;
@@ -24,6 +32,9 @@ public final class Frame {
     try {
       return new byte[length];
     } catch (OutOfMemoryError e) {
+      if (length < Runtime.getRuntime().maxMemory() / SMALL_SHARE) {
+        throw e; // The frame stays in the ring, for another attempt.
+      }
       return NOTHING;
     }
   }

@@ -1,114 +1,118 @@
 package dev.safeexec.internal.ipc.link;
 
+import dev.safeexec.internal.base.Shortages;
+import dev.safeexec.internal.base.Threads;
 import dev.safeexec.internal.base.Times;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One process's end of the connection. It is thread-safe.
- *
- * <p>Senders and receivers do their own copying. The link's one thread sleeps on the control
- * socket, and is woken only by a full ring, a flag, or the death of the other process, which it
- * therefore sees however full the queues are.
+ * One process's end of the connection. It is thread-safe, and a call that runs out of heap can be
+ * repeated without losing a frame.
  */
 public final class Link {
-  private static final long POLL_NANOS = 5_000_000;
+  private static final long POLL_NANOS = 5 * Times.MILLISECOND;
 
-  private final LinkFile file;
+  private final LinkMemory memory;
   private final Ring in;
   private final Ring out;
-  private final ByteBuffer scratch;
   private final QueueLimits limits;
   private final WakeupSocket data;
   private final WakeupSocket control;
-  private final @Nullable SocketChannel spare;
-  private final RingReader inbound;
-  private final RingWriter outbound;
+  private final RingReader reader;
+  private final RingWriter writer;
+  private final ReceiverWatch receivers;
 
+  private int raisedHere; // Guarded by this.
   private volatile boolean gone;
   private volatile boolean polling;
 
-  Link(LinkFile file, List<SocketChannel> sockets, QueueLimits limits, boolean parent)
+  /** What the link's thread tells. Both calls are repeated if they run out of heap or threads. */
+  public interface Listener {
+    /** A flag may have been raised, a {@link #fault} found, or {@link #wakeOtherSide} called. */
+    default void woken() {}
+
+    /** The other process has gone, or the link was closed. The thread ends after this. */
+    default void ended() {}
+  }
+
+  /** Takes over the two sockets, which may be one and the same. */
+  Link(
+      LinkMemory memory,
+      SocketChannel data,
+      SocketChannel control,
+      QueueLimits limits,
+      boolean parent)
       throws IOException {
-    this.file = file;
-    this.in = file.ring(!parent);
-    this.out = file.ring(parent);
-    this.scratch = file.scratch();
+    this.memory = memory;
+    this.in = memory.ring(!parent);
+    this.out = memory.ring(parent);
     this.limits = limits;
-    this.spare = sockets.size() > 2 ? sockets.get(2) : null;
-    this.data = new WakeupSocket(sockets.get(0));
+    this.data = new WakeupSocket(data, 'd');
     try {
-      this.control = new WakeupSocket(sockets.get(1));
-    } catch (IOException e) {
+      this.control = new WakeupSocket(control, 'c');
+    } catch (IOException | Error e) {
       this.data.close();
       throw e;
     }
-    this.inbound = new RingReader(in, limits, this.data, this.control);
-    this.outbound = new RingWriter(out, in, inbound, limits, this.data, this.control, parent);
+    if (data.equals(control)) {
+      this.data.shareWith(this.control);
+    }
+    this.reader = new RingReader(in, limits, this.data, this.control, parent);
+    this.receivers = new ReceiverWatch(reader);
+    this.writer = new RingWriter(out, in, receivers, limits, this.data, this.control, parent);
   }
 
-  /**
-   * Starts the link's thread.
-   *
-   * @param last what it runs when the other process has gone
-   */
-  public void start(String threadName, Runnable last) {
+  /** Starts the link's thread. */
+  public void start(String threadName, Listener listener) {
     Runnable watch =
         new Runnable() {
           @Override
           public void run() {
-            try {
-              watch();
-            } finally {
-              last.run();
-            }
+            watch(listener);
           }
         };
-    Thread thread = new Thread(null, watch, threadName, 0, false);
-    thread.setDaemon(true);
-    thread.start();
+    Runnable outlastingShortages =
+        new Runnable() {
+          @Override
+          public void run() {
+            Shortages.outlast(watch);
+          }
+        };
+    Threads.create(threadName, outlastingShortages).start();
   }
 
-  private void watch() {
-    while (true) {
+  private void watch(Listener listener) {
+    do {
+      // An interrupt from a sweep over all threads would make every wait return at once.
+      Thread.interrupted();
+      writer.wake();
+      synchronized (this) {
+        notifyAll();
+      }
       try {
-        // An interrupt from a sweep over all threads would make every wait return at once.
-        Thread.interrupted();
-        if (polling) {
-          LockSupport.parkNanos(POLL_NANOS);
-        }
-        if (!control.listen(polling ? 0 : Times.NEVER)) {
-          close();
-          return;
-        }
-        outbound.wake();
         if (in.get(Ring.WRITER_ASLEEP) != 0) {
-          inbound.spill();
+          reader.spill();
         }
-        synchronized (this) {
-          notifyAll();
-        }
-      } catch (OutOfMemoryError e) {
-        // Other code filled the heap. This thread must live on, to see the other process die.
+      } catch (OutOfMemoryError shortage) {
+        // The writer asks again. Meanwhile this thread must go on watching for a death.
+      }
+      listener.woken();
+      if (polling) {
         LockSupport.parkNanos(POLL_NANOS);
       }
-    }
+    } while (control.listen(polling ? 0 : Times.NEVER));
+    close();
+    listener.ended();
   }
 
   /** Keeps the link's thread out of native code, where it would delay the JVM's exit by 300 ms. */
   public void prepareForExit() {
     polling = true;
     control.wakeListener();
-  }
-
-  /** One more socket to the other process, if one was asked for. The caller closes it. */
-  public @Nullable SocketChannel spare() {
-    return spare;
   }
 
   /** The limits of each direction. */
@@ -119,18 +123,18 @@ public final class Link {
   /** Queues the first {@code length} bytes as one frame, waiting up to {@code nanos} for room. */
   public SendOutcome send(int kind, byte[] bytes, int length, long nanos)
       throws InterruptedException {
-    return outbound.send(kind, bytes, length, nanos);
+    return writer.send(kind, bytes, length, nanos);
   }
 
   /**
    * Takes the next frame.
    *
    * @return the frame; {@link Frame#END} once the other side has finished or gone and every frame
-   *     is taken, or at a {@link #fault}; null on a timeout or a {@link #wakeReceiver}
+   *     is taken, or at a {@link #fault}; null on a timeout or after {@link #wakeReceiver}
    */
   public @Nullable Frame receive(long nanos) throws InterruptedException {
-    Frame frame = inbound.receive(nanos);
-    if (frame == Frame.END && fault() == null && !raised(Flag.FINISHED)) {
+    Frame frame = reader.receive(nanos);
+    if (frame == Frame.END && fault() == null && !reader.finished()) {
       close(); // This thread saw the death before the link's own did.
     }
     return frame;
@@ -138,20 +142,26 @@ public final class Link {
 
   /** Makes the current or the next wait in {@link #receive} return null. */
   public void wakeReceiver() {
-    inbound.nudge();
+    reader.wake();
+  }
+
+  /** Makes the other side's thread call {@link Listener#woken}. */
+  public void wakeOtherSide() {
+    control.wakeOtherSide();
   }
 
   /** Raises a flag for the other side. After {@link Flag#FINISHED} every send is refused. */
   public void raise(Flag flag) {
     if (flag == Flag.FINISHED) {
-      outbound.close();
+      writer.close();
     }
     synchronized (this) {
-      out.set(Ring.FLAGS, out.get(Ring.FLAGS) | flag.bit());
+      raisedHere |= flag.bit();
+      out.set(Ring.FLAGS, raisedHere);
     }
-    control.ring();
+    control.wakeOtherSide();
     if (flag == Flag.FINISHED) {
-      data.ring();
+      data.wakeOtherSide();
     }
   }
 
@@ -178,69 +188,90 @@ public final class Link {
     return gone;
   }
 
-  /** Whether the other process has gone. */
+  /** Whether the other process has gone, or at least has closed its sockets. */
   public boolean gone() {
     return gone;
   }
 
-  /** Why nothing more can be received although the other side sent more, or null. */
+  /** How the other side broke the protocol, after which nothing more is received; or null. */
   public @Nullable String fault() {
-    return inbound.fault();
+    return reader.fault();
   }
 
   /** Reports the exception that ends this process. It needs no room in the queue. */
-  public void sendLastWords(ExceptionReport thrown, long nanos) throws InterruptedException {
-    byte[] bytes = thrown.toBytes();
-    outbound.send(Frame.LAST_WORDS, bytes, bytes.length, nanos);
+  public void sendFatalException(ExceptionReport report, long nanos) throws InterruptedException {
+    byte[] bytes = report.toBytes();
+    writer.send(Frame.FATAL_EXCEPTION, bytes, bytes.length, nanos);
   }
 
   /** The exception that ended the other process, if it could tell. */
-  public @Nullable ExceptionReport lastWords() {
-    Frame frame = inbound.lastWords();
+  public @Nullable ExceptionReport fatalException() {
+    Frame frame = reader.fatalException();
     return frame == null ? null : ExceptionReport.fromBytes(frame.bytes());
   }
 
   /** How many frames the other side has yet to take. Call it once this side has finished. */
   public int unreceived() {
-    return outbound.unreceived();
+    return writer.unreceived();
   }
 
-  /** If the other side is held up by a full queue, drops what it sends for this long. */
-  public void makeRoom(long nanos) throws InterruptedException {
-    if (in.get(Ring.WRITER_QUEUED) != Ring.NOT_WAITING) {
-      long start = System.nanoTime();
-      Frame dropped;
-      do {
-        dropped = receive(Times.left(nanos, start));
-      } while (dropped != null && dropped != Frame.END && Times.left(nanos, start) > 0);
-    }
+  /**
+   * Lets the other side go on sending while nobody receives, by keeping its frames outside the
+   * queue, up to as many bytes again as the queue holds. No frame is lost or changes its place.
+   *
+   * @return whether that made any room
+   */
+  public boolean setAside() {
+    return reader.setAside();
+  }
+
+  /** Whether the other side says that it is waiting for room in this side's queue. */
+  public boolean otherSideWaitsForRoom() {
+    return in.get(Ring.WRITER_QUEUED) != Ring.NOT_WAITING;
+  }
+
+  /** A number that changes whenever a frame is received. */
+  public int receiveCount() {
+    return reader.progress();
   }
 
   /** Whether no frame is waiting to be received. */
   public boolean drained() {
-    return inbound.drained();
+    return reader.drained();
   }
 
   /** Whether a live thread other than the caller was the last to receive. */
   public boolean readByAnother() {
-    return inbound.readByAnother();
+    return reader.otherReceiver() != null;
   }
 
-  /** 8 KiB that both processes see, zero at first, for the protocol that runs over this link. */
-  public ByteBuffer sharedArea() {
-    return scratch;
+  /** Whether no other thread can be expected to receive, given that none has for this long. */
+  public boolean nobodyWillReceive(long stillNanos) {
+    return receivers.nobodyWillReceive(stillNanos);
+  }
+
+  /** Notes that the caller has entered, or left, a loop that receives until the end. */
+  public void setReceivingInLoop(boolean entered) {
+    receivers.setLooping(entered);
+  }
+
+  /** The bytes that both processes see, for the protocol that runs over this link. */
+  public SharedArea sharedArea() {
+    return new SharedArea(memory);
   }
 
   /**
    * Releases the sockets and memory, and ends the link's thread. Frames already sent can still be
-   * received. Call it only once the other process is dead.
+   * received. The other process must be dead, or about to be killed.
    */
   public void close() {
     gone = true; // First, so that whoever is refused below can tell why.
     try {
-      outbound.close();
-      inbound.close();
-      file.discardRings();
+      writer.close();
+      reader.close();
+      memory.discardRings();
+    } catch (OutOfMemoryError shortage) {
+      // The frames stay in the ring, where receivers find them. The last one closes again.
     } finally {
       data.close();
       control.close();

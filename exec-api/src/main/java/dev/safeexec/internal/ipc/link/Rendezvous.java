@@ -1,182 +1,161 @@
 package dev.safeexec.internal.ipc.link;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.ipc.memory.DescriptorSocket;
 import java.io.Closeable;
-import java.io.File;
 import java.io.IOException;
-import java.net.StandardProtocolFamily;
-import java.net.UnixDomainSocketAddress;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.Selector;
-import java.nio.channels.ServerSocketChannel;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The directory in which a fork finds its parent. Only the owner can enter it, and it is deleted as
- * soon as the two are connected, after which the link has no name by which anyone could join.
- */
+/** The parent's half of connecting: a private directory, the link's file, and a listener. */
 public final class Rendezvous implements Closeable {
-  private static final String PREFIX = "safe-exec-fork-";
-  private static final String SOCKET = "socket";
-  private static final long STALE_MILLIS = 3_600_000;
   private static final AtomicBoolean swept = new AtomicBoolean();
 
-  private final Path directory;
-  private final List<Closeable> open = new ArrayList<>();
-  private final LinkFile memory;
-  private final ServerSocketChannel server;
-  private final Selector selector;
-  private volatile boolean abandoned;
+  private final LaunchDirectory directory;
+  private final LinkMemory memory;
+  private final Acceptor acceptor;
+  private final Invitation invitation;
 
-  private Rendezvous(Path parent) throws IOException {
-    directory = Files.createTempDirectory(parent, PREFIX).toAbsolutePath();
+  // For Route.STDIN.
+  private @Nullable DescriptorSocket forksStdin;
+  private @Nullable DescriptorSocket descriptors;
+
+  private boolean connected;
+
+  private Rendezvous(Path place, Route route, QueueLimits limits, boolean carriesMemory)
+      throws IOException {
+    directory = LaunchDirectory.createIn(place);
+    Acceptor opened = null;
     try {
-      memory = keep(new LinkFile(directory, true));
-      server = keep(ServerSocketChannel.open(StandardProtocolFamily.UNIX));
-      server.bind(address(directory)).configureBlocking(false);
-      selector = keep(Selector.open());
-      server.register(selector, SelectionKey.OP_ACCEPT);
-    } catch (IOException | RuntimeException e) {
-      close();
+      boolean loopback = route == Route.LOOPBACK;
+      String secret = loopback ? UUID.randomUUID().toString() : "";
+      opened = Acceptor.open(loopback ? null : directory.socket(), secret.getBytes(ISO_8859_1));
+      InetSocketAddress address = loopback ? opened.address() : null;
+      String host = address == null ? "" : address.getAddress().getHostAddress();
+      int port = address == null ? 0 : address.getPort();
+      invitation = new Invitation(route, host, port, secret, limits, carriesMemory);
+      acceptor = opened;
+      memory = LinkMemory.create(directory.memory());
+    } catch (IOException | RuntimeException | Error e) {
+      try (Acceptor unused = opened) {
+        directory.memory().toFile().delete();
+        directory.delete();
+      }
       throw e;
     }
   }
 
   /**
-   * Opens one in memory if the system has room there, so that messages never reach a disk; else in
-   * the temporary directory; else, as that may be too long a name for a socket, in {@code /tmp}.
+   * Opens one in the first place that will do. Where the system lacks Unix sockets, {@link
+   * Route#UNIX_SOCKET} becomes {@link Route#LOOPBACK}.
    */
-  public static Rendezvous open() throws IOException, InterruptedException {
-    List<String> places = List.of("/dev/shm", System.getProperty("java.io.tmpdir"), "/tmp");
-    IOException failure = new IOException("none of " + places + " can hold its channel");
-    for (String place : places) {
+  public static Rendezvous open(Route route, QueueLimits limits, boolean carriesMemory)
+      throws IOException, InterruptedException {
+    StringJoiner refusals = new StringJoiner("; ", "no directory can hold its channel (", ")");
+    for (String place : LaunchDirectory.places()) {
       try {
-        Rendezvous rendezvous = new Rendezvous(Path.of(place));
+        if (!LauncherText.canHold(place)) {
+          throw new IOException("the java launcher cannot read this name");
+        }
+        Rendezvous rendezvous = new Rendezvous(Path.of(place), route, limits, carriesMemory);
         if (!swept.getAndSet(true)) {
-          rendezvous.sweep(Path.of(place).toAbsolutePath());
+          rendezvous.directory.deleteStaleNeighbours();
         }
         return rendezvous;
+      } catch (UnsupportedOperationException noUnixSockets) {
+        if (route != Route.UNIX_SOCKET) {
+          throw noUnixSockets;
+        }
+        return open(Route.LOOPBACK, limits, carriesMemory);
       } catch (IOException | InvalidPathException e) {
         if (Thread.interrupted()) {
           throw new InterruptedException();
         }
-        failure.addSuppressed(e);
+        refusals.add(place + ": " + e);
       }
     }
-    throw failure;
+    throw new IOException(refusals.toString());
   }
 
-  /** The directory, in which the parent may leave other files for the fork. */
-  public Path directory() {
+  /** Returns the directory, in which the parent leaves its other files for the fork. */
+  public LaunchDirectory directory() {
     return directory;
   }
 
+  /** Returns what to tell the fork. */
+  public Invitation invitation() {
+    return invitation;
+  }
+
   /**
-   * The parent's half.
-   *
-   * @param spare whether to take a third socket, for {@link Link#spare}
-   * @return null on a timeout or after {@link #abandon}
+   * For {@link Route#STDIN}, makes the descriptor that the fork must inherit, which stays open
+   * until {@link #close}. A fork that shares memory needs two sockets, so it inherits the one for
+   * descriptors, and finds the other waiting in that.
    */
-  public @Nullable Link accept(QueueLimits limits, boolean spare, long nanos)
-      throws IOException, InterruptedException {
-    long start = System.nanoTime();
-    List<SocketChannel> sockets = new ArrayList<>();
-    while (sockets.size() < socketCount(spare)) {
-      // Read first: a fork that connected and then exited may have left messages.
-      boolean last = abandoned || Times.left(nanos, start) <= 0;
-      SocketChannel socket = server.accept();
-      if (socket != null) {
-        sockets.add(keep(socket));
-      } else if (last) {
-        return null;
-      } else if (Thread.interrupted()) {
-        throw new InterruptedException();
-      } else {
-        selector.select(Math.max(0, Times.left(nanos, start)) / 1_000_000 + 1);
-        selector.selectedKeys().clear();
+  public int openStdin() throws IOException {
+    forksStdin = DescriptorSocket.connect(directory.socket());
+    if (invitation.carriesMemory()) {
+      try (DescriptorSocket wakeups = forksStdin) {
+        DescriptorSocket[] pair = DescriptorSocket.pair();
+        descriptors = pair[0];
+        forksStdin = pair[1];
+        descriptors.send(0, wakeups.number());
       }
     }
-    Link link = new Link(memory, sockets, limits, true);
-    open.removeAll(sockets);
-    open.remove(memory);
-    return link;
+    return forksStdin.number();
+  }
+
+  /**
+   * Waits for the fork.
+   *
+   * @return null on a timeout or after {@link #abandon}
+   */
+  public @Nullable Connection accept(long nanos) throws IOException, InterruptedException {
+    List<SocketChannel> sockets = acceptor.accept(invitation.socketCount(), nanos);
+    if (sockets == null) {
+      return null;
+    }
+    directory.delete();
+    boolean inherited = invitation.route() == Route.STDIN;
+    if (inherited) {
+      if (Files.exists(directory.memory())) {
+        throw new IOException(directory.memory() + " cannot be deleted");
+      }
+      sockets.get(0).write(ByteBuffer.allocate(1));
+    }
+    SocketChannel control = sockets.get(inherited ? 0 : 1);
+    Link link = new Link(memory, sockets.get(0), control, invitation.limits(), true);
+    Connection connection =
+        new Connection(link, sockets.size() > 2 ? sockets.get(2) : null, descriptors);
+    acceptor.handOver();
+    connected = true;
+    return connection;
   }
 
   /** Ends the wait in {@link #accept}, from any thread. */
   public void abandon() {
-    abandoned = true;
-    selector.wakeup();
-  }
-
-  /** The fork's half. The directory may vanish as soon as this returns. */
-  public static Link connect(Path directory, QueueLimits limits, boolean spare) throws IOException {
-    LinkFile memory = new LinkFile(directory, false);
-    memory.close(); // The parent frees it.
-    List<SocketChannel> sockets = new ArrayList<>();
-    while (sockets.size() < socketCount(spare)) {
-      sockets.add(SocketChannel.open(address(directory)));
-    }
-    return new Link(memory, sockets, limits, false);
-  }
-
-  private static int socketCount(boolean spare) {
-    return spare ? 3 : 2;
-  }
-
-  /** Deletes the directories of this user's JVMs that were killed in the middle of a launch. */
-  private void sweep(Path parent) {
-    long longAgo = System.currentTimeMillis() - STALE_MILLIS;
-    String[] names = parent.toFile().list();
-    for (String name : names == null ? new String[0] : names) {
-      try {
-        Path other = name.startsWith(PREFIX) ? parent.resolve(name) : directory;
-        if (!other.equals(directory)
-            && Files.getLastModifiedTime(other, NOFOLLOW_LINKS).toMillis() < longAgo
-            && Files.isDirectory(other, NOFOLLOW_LINKS)
-            && Files.getOwner(other, NOFOLLOW_LINKS).equals(Files.getOwner(directory))) {
-          delete(other);
-        }
-      } catch (IOException | InvalidPathException e) {
-        // Its own JVM has just deleted it, or it is none of ours.
-      }
-    }
-  }
-
-  /** Deletes a directory made by this class, as far as it is still there. */
-  public static void delete(Path directory) {
-    File[] files = directory.toFile().listFiles();
-    for (File file : files == null ? new File[0] : files) {
-      file.delete();
-    }
-    directory.toFile().delete();
+    acceptor.abandon();
   }
 
   @Override
   public void close() throws IOException {
-    delete(directory);
-    if (open.contains(memory)) {
-      memory.discardRings(); // No link took it over.
+    try (acceptor;
+        DescriptorSocket unusedStdin = forksStdin;
+        DescriptorSocket unusedDescriptors = connected ? null : descriptors) {
+      directory.delete();
+      if (!connected) {
+        memory.discardRings();
+      }
     }
-    for (Closeable resource : open) {
-      resource.close();
-    }
-  }
-
-  private <T extends Closeable> T keep(T resource) {
-    open.add(resource);
-    return resource;
-  }
-
-  private static UnixDomainSocketAddress address(Path directory) {
-    return UnixDomainSocketAddress.of(directory.resolve(SOCKET));
   }
 }

@@ -4,11 +4,11 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 
 /**
- * The layout of one direction in shared memory: a few cells, then a circular buffer of chunks.
+ * The layout of one direction in shared memory: a few cells, and a circular buffer of chunks.
  *
- * <p>A frame is one or more chunks. A chunk is a header of four ints (its size, the frame's length,
- * the frame's kind or {@link #CONTINUED}, and a check of those three) and then its bytes, padded so
- * that no header wraps. Positions and counts only grow, and are compared by subtraction.
+ * <p>A chunk is a header of four ints (its size, the frame's length, the frame's kind or {@link
+ * #CONTINUED}, and a check of those three) and then its bytes, padded so that no header wraps.
+ * Positions and counts only grow, and are compared by subtraction.
  */
 final class Ring {
   static final int CAPACITY = 256 << 10;
@@ -31,24 +31,27 @@ final class Ring {
   static final int WRITER_QUEUED = 388;
 
   // The values of WRITER_QUEUED: whether the writer is waiting for room in the queue, and if so,
-  // whether it is also the only thread that would receive on its side.
+  // whether it has also concluded that no other thread on its side will receive.
   static final int NOT_WAITING = 0;
   static final int WAITING = 1;
   static final int STUCK = 2;
 
   static final int CELL_BYTES = 512;
 
-  private final ByteBuffer cells;
-  private final ByteBuffer memory;
+  private final LinkMemory memory;
+  private final int cells;
+  private final int chunks;
 
-  Ring(ByteBuffer cells, ByteBuffer memory) {
-    this.cells = cells;
+  /** Takes the offsets of the cells and of the buffer. */
+  Ring(LinkMemory memory, int cells, int chunks) {
     this.memory = memory;
+    this.cells = cells;
+    this.chunks = chunks;
   }
 
   /** Reads a cell, and makes visible all that was written before it was set. */
   int get(int cell) {
-    int value = cells.getInt(cell);
+    int value = getInt(cells + cell);
     VarHandle.acquireFence();
     return value;
   }
@@ -56,7 +59,12 @@ final class Ring {
   /** Sets a cell after all earlier reads and writes. */
   void set(int cell, int value) {
     VarHandle.releaseFence();
-    cells.putInt(cell, value);
+    ByteBuffer bytes = memory.enter();
+    try {
+      bytes.putInt(cells + cell, value);
+    } finally {
+      memory.leave();
+    }
   }
 
   /**
@@ -71,49 +79,70 @@ final class Ring {
   /** Called after making progress. True, once for each sleep, if the other side must be woken. */
   boolean claimSleeper(int cell) {
     VarHandle.fullFence();
-    if (cells.getInt(cell) == 0) {
+    if (get(cell) == 0) {
       return false;
     }
-    cells.putInt(cell, 0);
+    set(cell, 0);
     return true;
   }
 
+  /** The room that a chunk of this size takes. */
   static int footprint(int chunk) {
     return HEADER + ((chunk + ALIGNMENT - 1) & -ALIGNMENT);
   }
 
+  /** Catches stray writes by native code. It is no defence against intent. */
   static int check(int position, int chunk, int length, int kind) {
     return ((position * 31 + chunk) * 0x9E3779B1 + length) * 0x85EBCA6B + kind + 1;
   }
 
   void putChunk(int position, int kind, byte[] frame, int length, int offset, int chunk) {
-    int header = index(position);
-    memory.putInt(header, chunk);
-    memory.putInt(header + 4, length);
-    memory.putInt(header + 8, kind);
-    memory.putInt(header + 12, check(position, chunk, length, kind));
-    int start = index(position + HEADER);
+    int header = chunks + wrap(position);
+    int start = wrap(position + HEADER);
     int first = Math.min(chunk, CAPACITY - start);
-    memory.put(start, frame, offset, first);
-    if (first < chunk) {
-      memory.put(0, frame, offset + first, chunk - first);
+    ByteBuffer bytes = memory.enter();
+    try {
+      bytes.putInt(header, chunk);
+      bytes.putInt(header + 4, length);
+      bytes.putInt(header + 8, kind);
+      bytes.putInt(header + 12, check(position, chunk, length, kind));
+      bytes.put(chunks + start, frame, offset, first);
+      if (first < chunk) {
+        bytes.put(chunks, frame, offset + first, chunk - first);
+      }
+    } finally {
+      memory.leave();
     }
   }
 
   int headerWord(int position, int word) {
-    return memory.getInt(index(position) + 4 * word);
+    return getInt(chunks + wrap(position) + 4 * word);
   }
 
   void getChunk(int position, byte[] frame, int offset, int chunk) {
-    int start = index(position + HEADER);
+    int start = wrap(position + HEADER);
     int first = Math.min(chunk, CAPACITY - start);
-    memory.get(start, frame, offset, first);
-    if (first < chunk) {
-      memory.get(0, frame, offset + first, chunk - first);
+    ByteBuffer bytes = memory.enter();
+    try {
+      bytes.get(chunks + start, frame, offset, first);
+      if (first < chunk) {
+        bytes.get(chunks, frame, offset + first, chunk - first);
+      }
+    } finally {
+      memory.leave();
     }
   }
 
-  private static int index(int position) {
+  private int getInt(int index) {
+    ByteBuffer bytes = memory.enter();
+    try {
+      return bytes.getInt(index);
+    } finally {
+      memory.leave();
+    }
+  }
+
+  private static int wrap(int position) {
     return position & (CAPACITY - 1);
   }
 }

@@ -1,7 +1,6 @@
 package dev.safeexec.internal.ipc.link;
 
 import dev.safeexec.internal.base.Times;
-import java.util.ArrayDeque;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -9,40 +8,44 @@ import org.jspecify.annotations.Nullable;
 /**
  * The receiving end of a ring. Receivers copy frames out of it themselves. Only when the ring fills
  * before the queue does are frames moved to the heap, by the link's thread.
- *
- * <p>A stray native write in the other process can put anything in the ring, so each header is
- * checked before it is believed.
  */
 final class RingReader extends SpinWait {
+  /** About what a frame takes on the heap besides its content. */
+  private static final int FRAME_OVERHEAD = 48;
+
   private final Ring ring;
   private final QueueLimits limits;
   private final WakeupSocket data;
   private final WakeupSocket control;
 
+  /** The flag that ends the frames, or 0 on the side of the parent, which waits for a death. */
+  private final int finishedBit;
+
   /** Held by the one receiver that is waiting. */
   private final ReentrantLock turn = new ReentrantLock();
 
   // Guarded by this, which is never held while waiting.
-  private final ArrayDeque<Frame> spilled = new ArrayDeque<>();
-  private long spilledBytes;
-  private @Nullable Frame partial;
-  private int filled;
-  private boolean sealed;
+  private final FrameAssembler assembler;
+  private final FrameQueue setAside = new FrameQueue();
+  private final FrameQueue spilled = new FrameQueue();
+  private boolean closed;
   private int takenMessages;
   private int takenBytes;
-  private @Nullable Frame lastWords;
-  private @Nullable Thread receiver;
+  private @Nullable Thread lastReceiver;
 
   private volatile @Nullable String fault;
-  private volatile boolean stirred;
-  private volatile boolean nudged;
+  private volatile boolean framesOnHeap;
+  private volatile boolean woken;
   private volatile boolean gone;
 
-  RingReader(Ring ring, QueueLimits limits, WakeupSocket data, WakeupSocket control) {
+  RingReader(
+      Ring ring, QueueLimits limits, WakeupSocket data, WakeupSocket control, boolean parent) {
     this.ring = ring;
     this.limits = limits;
     this.data = data;
     this.control = control;
+    this.finishedBit = parent ? 0 : Flag.FINISHED.bit();
+    this.assembler = new FrameAssembler(ring, limits);
   }
 
   @Nullable Frame receive(long nanos) throws InterruptedException {
@@ -56,19 +59,19 @@ final class RingReader extends SpinWait {
     }
     try {
       while (true) {
-        stirred = false;
+        framesOnHeap = false;
         // Read before taking: whatever was sent before the end is then sure to be seen.
         boolean over = over();
         frame = take();
         if (frame != null) {
           return frame;
         }
-        if (over || fault != null) {
+        if (over) {
           return Frame.END;
         }
         long left = Times.left(nanos, start);
-        if (left <= 0 || nudged) {
-          nudged = false;
+        if (left <= 0 || woken) {
+          woken = false;
           return null;
         }
         if (Thread.interrupted()) {
@@ -91,32 +94,38 @@ final class RingReader extends SpinWait {
     ring.set(Ring.READER_ASLEEP, 0);
   }
 
+  /** The position is read without its lock: another receiver only ever makes this wait shorter. */
   @Override
   protected boolean due() {
-    return ring.get(Ring.WRITTEN) != ring.get(Ring.READ) || stirred || nudged || over();
+    return ring.get(Ring.WRITTEN) != assembler.position() || framesOnHeap || woken || over();
   }
 
   private boolean over() {
-    return gone || (ring.get(Ring.FLAGS) & Flag.FINISHED.bit()) != 0;
+    return gone || fault != null || finished();
+  }
+
+  boolean finished() {
+    return (ring.get(Ring.FLAGS) & finishedBit) != 0;
   }
 
   /** The next whole frame, without waiting. */
   private @Nullable Frame take() {
     Frame frame;
     synchronized (this) {
-      receiver = Thread.currentThread();
-      int before = ring.get(Ring.READ);
-      frame = spilled.poll();
+      lastReceiver = Thread.currentThread();
+      frame = setAside.poll();
       if (frame != null) {
-        spilledBytes -= frame.length();
-      } else {
-        frame = read();
+        return frame;
+      }
+      int before = assembler.position();
+      frame = spilled.poll();
+      if (frame == null && !closed) {
+        frame = assembler.next(ring.get(Ring.WRITTEN));
+        publishFault();
       }
       if (frame != null) {
-        takenBytes += frame.length();
-        ring.set(Ring.TAKEN_BYTES, takenBytes);
-        ring.set(Ring.TAKEN_MESSAGES, ++takenMessages);
-      } else if (ring.get(Ring.READ) == before) {
+        countAsTaken(frame);
+      } else if (assembler.position() == before) {
         return null;
       }
     }
@@ -124,121 +133,104 @@ final class RingReader extends SpinWait {
     return frame;
   }
 
+  private void countAsTaken(Frame frame) {
+    takenBytes += frame.length();
+    ring.set(Ring.TAKEN_BYTES, takenBytes);
+    ring.set(Ring.TAKEN_MESSAGES, ++takenMessages);
+  }
+
+  private void publishFault() {
+    if (assembler.fault() != null && fault == null) {
+      fault = assembler.fault();
+      control.wakeListener();
+    }
+  }
+
   /** Empties the ring into the heap, so that a sender waits only when the queue is full. */
   void spill() {
-    synchronized (this) {
-      if (ring.get(Ring.WRITTEN) == ring.get(Ring.READ)) {
-        return;
-      }
-      for (Frame frame = read(); frame != null; frame = read()) {
-        if (!limits.admit(spilled.size(), spilledBytes, frame.length())) {
-          fault = "it sent more than its queue holds";
-          break;
+    try {
+      synchronized (this) {
+        int written = closed ? assembler.position() : ring.get(Ring.WRITTEN);
+        for (Frame frame; (frame = assembler.next(written)) != null; ) {
+          if (limits.admit(spilled.count(), spilled.bytes(), frame.length())) {
+            spilled.add(frame);
+          } else {
+            assembler.fail("it sent more than its queue holds");
+          }
         }
-        spilled.add(frame);
-        spilledBytes += frame.length();
+        publishFault();
+      }
+    } finally {
+      wakeWriter();
+      framesOnHeap = true;
+      data.wakeListener();
+    }
+  }
+
+  /**
+   * Makes room in the queue by keeping its frames outside it, up to as many bytes again as it
+   * holds. Receivers still get them, first.
+   *
+   * @return whether any was moved
+   */
+  boolean setAside() {
+    spill();
+    boolean moved = false;
+    synchronized (this) {
+      Frame frame;
+      while (setAside.bytes() + (long) FRAME_OVERHEAD * setAside.count() < limits.queuedBytes()
+          && (frame = spilled.poll()) != null) {
+        setAside.add(frame);
+        countAsTaken(frame);
+        moved = true;
       }
     }
     wakeWriter();
-    stirred = true;
-    data.wakeListener();
+    return moved;
   }
 
   private void wakeWriter() {
     if (ring.claimSleeper(Ring.WRITER_ASLEEP)) {
-      control.ring();
+      control.wakeOtherSide();
     }
-  }
-
-  /** Copies chunks out until a frame is whole or the ring is empty. */
-  private @Nullable Frame read() {
-    while (fault == null && !sealed) {
-      int position = ring.get(Ring.READ);
-      int available = ring.get(Ring.WRITTEN) - position;
-      if (available == 0) {
-        break;
-      }
-      Frame frame = readChunk(position, available);
-      if (frame != null && frame.kind() == Frame.LAST_WORDS) {
-        lastWords = frame;
-      } else if (frame != null) {
-        return frame;
-      }
-    }
-    return null;
-  }
-
-  private @Nullable Frame readChunk(int position, int available) {
-    if (position % Ring.ALIGNMENT != 0 || available < Ring.HEADER || available > Ring.CAPACITY) {
-      return broken("its position in the channel is corrupt");
-    }
-    int chunk = ring.headerWord(position, 0);
-    int length = ring.headerWord(position, 1);
-    int kind = ring.headerWord(position, 2);
-    if (ring.headerWord(position, 3) != Ring.check(position, chunk, length, kind)
-        || chunk < 0
-        || chunk > available - Ring.HEADER) {
-      return broken("a frame's header is corrupt");
-    }
-    if (length < 0 || length > limits.frameBytes()) {
-      return broken(
-          "a frame claims " + length + " bytes, and the limit is " + limits.messageBytes());
-    }
-    Frame frame = partial;
-    if (kind != Ring.CONTINUED) {
-      // A frame still partial at this point is one that an interrupted sender gave up.
-      partial = null;
-      filled = 0;
-      frame = new Frame(kind, length);
-    }
-    if (frame == null || chunk > frame.length() - filled) {
-      return broken("a frame is longer than its header says");
-    }
-    if (!frame.skipped()) {
-      ring.getChunk(position, frame.bytes(), filled, chunk);
-    }
-    ring.set(Ring.READ, position + Ring.footprint(chunk));
-    filled += chunk;
-    boolean whole = filled == frame.length();
-    partial = whole ? null : frame;
-    return whole ? frame : null;
-  }
-
-  private @Nullable Frame broken(String reason) {
-    fault = reason;
-    partial = null;
-    return null;
   }
 
   synchronized boolean drained() {
-    return spilled.isEmpty() && ring.get(Ring.WRITTEN) == ring.get(Ring.READ);
+    return setAside.count() + spilled.count() == 0
+        && (closed || fault != null || ring.get(Ring.WRITTEN) == assembler.position());
+  }
+
+  /** A number that changes whenever a frame leaves the queue or a receiver gets one. */
+  synchronized int progress() {
+    return takenMessages - setAside.count();
   }
 
   @Nullable String fault() {
     return fault;
   }
 
-  @Nullable Frame lastWords() {
+  @Nullable Frame fatalException() {
     spill();
     synchronized (this) {
-      return lastWords;
+      return assembler.fatalException();
     }
   }
 
-  /** Whether some thread other than the caller was the last to receive, and may come again. */
-  synchronized boolean readByAnother() {
-    return receiver != null && !receiver.equals(Thread.currentThread()) && receiver.isAlive();
+  /** The last thread to receive, if that is not the caller and is still alive. */
+  synchronized @Nullable Thread otherReceiver() {
+    Thread last = lastReceiver;
+    return last != null && !last.equals(Thread.currentThread()) && last.isAlive() ? last : null;
   }
 
-  void nudge() {
-    nudged = true;
+  void wake() {
+    woken = true;
     data.wakeListener();
   }
 
   /** Takes what is left out of the ring, and never looks into it again. */
   synchronized void close() {
-    spill();
-    sealed = true;
     gone = true;
+    spill();
+    closed = true;
   }
 }

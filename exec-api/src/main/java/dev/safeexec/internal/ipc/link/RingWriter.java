@@ -16,7 +16,7 @@ final class RingWriter extends SpinWait {
 
   private final Ring ring;
   private final Ring opposite;
-  private final RingReader inbound;
+  private final ReceiverWatch receivers;
   private final QueueLimits limits;
   private final WakeupSocket data;
   private final WakeupSocket control;
@@ -36,19 +36,22 @@ final class RingWriter extends SpinWait {
 
   private volatile @Nullable Thread sleeper;
   private volatile boolean closed;
-  private volatile int sentInAll;
+
+  // Both guarded by this.
+  private int sentInAll;
+  private int unreceived = Integer.MAX_VALUE;
 
   RingWriter(
       Ring ring,
       Ring opposite,
-      RingReader inbound,
+      ReceiverWatch receivers,
       QueueLimits limits,
       WakeupSocket data,
       WakeupSocket control,
       boolean breaksDeadlocks) {
     this.ring = ring;
     this.opposite = opposite;
-    this.inbound = inbound;
+    this.receivers = receivers;
     this.limits = limits;
     this.data = data;
     this.control = control;
@@ -61,7 +64,7 @@ final class RingWriter extends SpinWait {
       return SendOutcome.TIMED_OUT;
     }
     try {
-      boolean queued = kind != Frame.LAST_WORDS;
+      boolean queued = kind != Frame.FATAL_EXCEPTION;
       SendOutcome room = queued ? await(true, length, nanos, start) : SendOutcome.SENT;
       int offset = 0;
       while (room == SendOutcome.SENT) {
@@ -74,7 +77,7 @@ final class RingWriter extends SpinWait {
         written += Ring.footprint(chunk);
         ring.set(Ring.WRITTEN, written);
         if (ring.claimSleeper(Ring.READER_ASLEEP)) {
-          data.ring();
+          data.wakeOtherSide();
         }
         offset += chunk;
         if (offset == length) {
@@ -109,7 +112,8 @@ final class RingWriter extends SpinWait {
 
   private SendOutcome sleep(long nanos, long start) throws InterruptedException {
     long stillSince = System.nanoTime();
-    int seenOpposite = opposite.get(Ring.WRITTEN);
+    long bothStuckSince = stillSince;
+    int seenProgress = progressOpposite();
     while (true) {
       ring.announceSleep(Ring.WRITER_ASLEEP);
       if (due()) {
@@ -123,20 +127,29 @@ final class RingWriter extends SpinWait {
         throw new InterruptedException();
       }
       if (needsQueue) {
-        boolean stuck = !inbound.readByAnother();
-        ring.set(Ring.WRITER_QUEUED, stuck ? Ring.STUCK : Ring.WAITING);
-        boolean moved = seenOpposite != opposite.get(Ring.WRITTEN);
-        if (moved || !stuck || opposite.get(Ring.WRITER_QUEUED) != Ring.STUCK) {
-          seenOpposite = opposite.get(Ring.WRITTEN);
+        if (seenProgress != progressOpposite()) {
+          seenProgress = progressOpposite();
           stillSince = System.nanoTime();
-        } else if (breaksDeadlocks && System.nanoTime() - stillSince >= DEADLOCK_NANOS) {
+          bothStuckSince = stillSince;
+        }
+        long still = System.nanoTime() - stillSince;
+        boolean stuck = receivers.nobodyWillReceive(still);
+        ring.set(Ring.WRITER_QUEUED, stuck ? Ring.STUCK : Ring.WAITING);
+        if (!stuck || opposite.get(Ring.WRITER_QUEUED) != Ring.STUCK) {
+          bothStuckSince = System.nanoTime();
+        } else if (breaksDeadlocks && System.nanoTime() - bothStuckSince >= DEADLOCK_NANOS) {
           return SendOutcome.DEADLOCKED;
         }
       } else {
-        control.ring(); // Asks the other side's thread to empty the ring.
+        control.wakeOtherSide(); // Asks the other side's thread to empty the ring.
       }
       LockSupport.parkNanos(this, Math.min(left, DEADLOCK_NANOS / 4));
     }
+  }
+
+  /** A number that changes whenever the other direction moves. */
+  private int progressOpposite() {
+    return opposite.get(Ring.WRITTEN) + opposite.get(Ring.TAKEN_MESSAGES);
   }
 
   @Override
@@ -164,14 +177,17 @@ final class RingWriter extends SpinWait {
     wake();
     lock.lock();
     try {
-      sentInAll = sentMessages;
+      synchronized (this) {
+        sentInAll = sentMessages;
+      }
     } finally {
       lock.unlock();
     }
   }
 
-  /** How many frames the other side has not taken. Call it after {@link #close}. */
-  int unreceived() {
-    return sentInAll - ring.get(Ring.TAKEN_MESSAGES);
+  /** How many frames the other side has not taken. It only falls. Call it after {@link #close}. */
+  synchronized int unreceived() {
+    unreceived = Math.min(unreceived, Math.max(0, sentInAll - ring.get(Ring.TAKEN_MESSAGES)));
+    return unreceived;
   }
 }

@@ -43,21 +43,26 @@ final class LinuxCalls {
       return null;
     }
     try {
-      for (long done = 0; done < size; ) {
-        long step = Math.min(RESERVE_STEP, size - done);
-        long result = Syscall.FALLOCATE.call(fd, 0, done, step);
-        if (result == 0) {
-          done += step;
-        } else if (result == -ENOSPC || result == -Errno.ENOMEM) {
-          throw new IOException("no space left");
-        } else if (result != -Errno.EINTR) {
-          return null;
-        }
-      }
-      return MemoryFile.open(Path.of("/proc/self/fd/" + fd));
+      return reservePages(fd, size) ? MemoryFile.open(SealedFile.pathOf((int) fd)) : null;
     } finally {
       Syscall.CLOSE.call(fd);
     }
+  }
+
+  /** Gives a file its length and its pages. False if the file system cannot do that. */
+  static boolean reservePages(long fd, long size) throws IOException {
+    for (long done = 0; done < size; ) {
+      long step = Math.min(RESERVE_STEP, size - done);
+      long result = Syscall.FALLOCATE.call(fd, 0, done, step);
+      if (result == 0) {
+        done += step;
+      } else if (result == -ENOSPC || result == -Errno.ENOMEM) {
+        throw new IOException("no space left");
+      } else if (result != -Errno.EINTR) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static long openNameless(Path directory) {

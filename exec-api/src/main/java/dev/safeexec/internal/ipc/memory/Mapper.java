@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Maps parts of a file, and unmaps them on request rather than at some later collection. From JDK
- * 22 an arena does that. Before, only {@code Unsafe} can, and later JDKs warn about its use.
+ * 22 an arena does that. Before, only {@code Unsafe} can, and later JDKs warn about its use. A
+ * runtime that lacks it has to wait for the collection.
  */
 public final class Mapper {
   /** An arena also makes a late access throw. */
@@ -53,6 +54,7 @@ public final class Mapper {
     try {
       if (arena != null) {
         Class.forName(ARENA).getMethod("close").invoke(arena);
+        arena = null;
       }
       for (ByteBuffer buffer : mapped) {
         Field unsafe = Class.forName("sun.misc.Unsafe").getDeclaredField("theUnsafe");
@@ -62,8 +64,12 @@ public final class Mapper {
             .getMethod("invokeCleaner", ByteBuffer.class)
             .invoke(unsafe.get(null), buffer);
       }
+    } catch (ClassNotFoundException noUnsafe) {
+      // The module jdk.unsupported is missing.
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("This JDK cannot unmap a file", e);
+    } finally {
+      mapped.clear();
     }
   }
 }

@@ -4,7 +4,6 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
-import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -20,8 +19,9 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** An open file behind shared memory, which lasts until the last process closes it. */
-abstract sealed class MemoryFile implements Closeable {
-  private static final Path DESCRIPTORS = Path.of("/proc/self/fd");
+abstract sealed class MemoryFile implements Closeable
+    permits MemoryFile.Nameless, SealedFile, NamedFile {
+  static final Path DESCRIPTORS = Path.of("/proc/self/fd");
 
   /** The property lets the other systems' way be tested on Linux. */
   static final boolean NAMELESS =
@@ -29,16 +29,16 @@ abstract sealed class MemoryFile implements Closeable {
 
   final FileChannel channel;
 
-  private MemoryFile(FileChannel channel) {
+  MemoryFile(FileChannel channel) {
     this.channel = channel;
   }
 
   /** Creates an empty file that only this user can open. */
   static MemoryFile create(Path directory) throws IOException {
     if (!NAMELESS) {
-      return Named.own(Files.createTempFile(directory, "safe-exec-", ".mem"));
+      return NamedFile.createIn(directory);
     }
-    Path name = freshName(directory.toRealPath());
+    Path name = directory.toRealPath().resolve(freshName());
     // On Unix, DELETE_ON_CLOSE removes the name as soon as the file is open.
     FileChannel channel =
         FileChannel.open(
@@ -51,15 +51,14 @@ abstract sealed class MemoryFile implements Closeable {
   /** Opens a file that is held elsewhere, so that it no longer depends on that holder. */
   static MemoryFile open(Path held) throws IOException {
     if (!NAMELESS) {
-      return Named.own(Files.createLink(freshName(requireNonNull(held.getParent())), held));
+      return NamedFile.linkTo(held);
     }
     String target = Files.readSymbolicLink(held).toString();
     return new Nameless(FileChannel.open(held, READ, WRITE), target);
   }
 
-  private static Path freshName(Path directory) {
-    return directory.resolve(
-        "safe-exec-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".mem");
+  static String freshName() {
+    return "safe-exec-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".mem";
   }
 
   static String identityOf(Path path) throws IOException {
@@ -70,8 +69,11 @@ abstract sealed class MemoryFile implements Closeable {
   /** Returns a path by which another process can open the file while this one holds it. */
   abstract Path path() throws IOException;
 
+  /** Says that the file has been mapped, and {@link #channel} is no longer needed for that. */
+  void mapped() throws IOException {}
+
   /** Linux: no directory lists the file, and others reach it through /proc. */
-  private static final class Nameless extends MemoryFile {
+  static final class Nameless extends MemoryFile {
     private final String linkTarget;
 
     Nameless(FileChannel channel, String linkTarget) {
@@ -103,32 +105,6 @@ abstract sealed class MemoryFile implements Closeable {
     @Override
     public void close() throws IOException {
       channel.close();
-    }
-  }
-
-  /** Elsewhere: each holder has a hard link of its own, so the system counts the holders. */
-  private static final class Named extends MemoryFile {
-    private final Path link;
-
-    private Named(Path link) throws IOException {
-      super(FileChannel.open(link, READ, WRITE));
-      this.link = link;
-    }
-
-    static MemoryFile own(Path link) throws IOException {
-      link.toFile().deleteOnExit();
-      return new Named(link.toAbsolutePath());
-    }
-
-    @Override
-    Path path() {
-      return link;
-    }
-
-    @Override
-    public void close() throws IOException {
-      channel.close();
-      Files.deleteIfExists(link);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.safeexec.internal.ipc.memory;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -32,7 +33,8 @@ public final class Region {
         throw new IOException("The file behind the shared memory has another size.");
       }
       this.mapping = new Mapping(file.channel, size);
-    } catch (IOException e) {
+      file.mapped();
+    } catch (IOException | Error e) {
       file.close();
       throw e;
     }
@@ -70,11 +72,71 @@ public final class Region {
           && !MemoryFile.identityOf(offered.path()).equals(offered.identity())) {
         throw new IOException(offered.path() + " is not the shared memory that was offered.");
       }
-      Region region = new Region(MemoryFile.open(offered.path()), offered.size());
-      region.identity = offered.identity();
-      SHARED.put(offered.identity(), region);
-      return region;
+      return new Region(MemoryFile.open(offered.path()), offered.size())
+          .knownAs(offered.identity());
     }
+  }
+
+  /**
+   * Makes the caller a holder of the region behind a descriptor that came from an untrusted
+   * process. It takes over the descriptor, whatever happens.
+   */
+  public static Region adopt(int descriptor) throws IOException {
+    if (descriptor < 0) {
+      throw new IOException("no descriptor was free for it");
+    }
+    CollectionTrigger.relieve();
+    boolean interrupted = Thread.interrupted();
+    SealedFile file = null;
+    try {
+      long size = SealedFile.checkedSize(descriptor);
+      String identity = MemoryFile.identityOf(SealedFile.pathOf(descriptor));
+      synchronized (SHARED) {
+        Region known = SHARED.get(identity);
+        if (known != null) {
+          return known.retain();
+        }
+        file = SealedFile.adopt(descriptor);
+        return new Region(file, size).knownAs(identity);
+      }
+    } finally {
+      if (file == null) {
+        DescriptorSocket.closeDescriptor(descriptor);
+      }
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  @CanIgnoreReturnValue
+  private Region knownAs(String name) {
+    identity = name;
+    SHARED.put(name, this);
+    return this;
+  }
+
+  /** Deletes the files that killed JVMs have left, on a system where they can leave any. */
+  public static void deleteFilesOfTheDead() {
+    if (!MemoryFile.NAMELESS && !PrivateFiles.WINDOWS) {
+      Reservation.directories().forEach(NamedFile::deleteLinksOfTheDead);
+    }
+  }
+
+  /**
+   * Returns a descriptor that is safe to give to a sandbox, open until the caller releases the
+   * region.
+   *
+   * @throws IOException if the region is an ordinary file, which the sandbox could shorten
+   */
+  public int sealedDescriptor() throws IOException {
+    int descriptor =
+        MemoryFile.NAMELESS ? Integer.parseInt(String.valueOf(locator().path().getFileName())) : -1;
+    if (!SealedFile.isSealed(descriptor)) {
+      throw new IOException(
+          "the block lies in an ordinary file, which cannot be shared with a sandbox. Enlarge /dev/shm (in Docker, --shm-size), and leave safeexec.shm.dir unset");
+    }
+    return descriptor;
   }
 
   /** Returns the length in bytes. */
@@ -87,17 +149,16 @@ public final class Region {
     synchronized (SHARED) {
       if (locator == null) {
         Path path = file.path();
-        if (identity == null) {
-          identity = MemoryFile.identityOf(path);
-          SHARED.put(identity, this);
-        }
-        locator = new Locator(path, identity, size);
+        String name = identity != null ? identity : MemoryFile.identityOf(path);
+        knownAs(name);
+        locator = new Locator(path, name, size);
       }
       return locator;
     }
   }
 
   /** Adds a holder. The caller must already be one, or be inside a {@link Lease}. */
+  @CanIgnoreReturnValue
   public Region retain() {
     synchronized (SHARED) {
       holders++;
@@ -113,6 +174,9 @@ public final class Region {
         last = --holders == 0;
         if (last) {
           SHARED.remove(identity);
+          if (PrivateFiles.WINDOWS) {
+            mapping.unmap(); // It deletes no file that is mapped.
+          }
           // Under the lock, so that a new region for the same file cannot find this descriptor.
           file.close();
         }

@@ -27,12 +27,10 @@ class LinkTest {
 
   @BeforeEach
   void connect() throws IOException, InterruptedException {
-    try (var rendezvous = Rendezvous.open();
-        var file = new LinkFile(rendezvous.directory(), false)) {
-      toFork = file.ring(true);
-      fork = Rendezvous.connect(rendezvous.directory(), LIMITS, false);
-      parent = rendezvous.accept(LIMITS, false, Times.NEVER);
-    }
+    LinkPair pair = LinkPair.connect(Route.UNIX_SOCKET, LIMITS);
+    parent = pair.parent();
+    fork = pair.fork();
+    toFork = pair.thirdView().ring(true);
   }
 
   @AfterEach
@@ -99,7 +97,7 @@ class LinkTest {
 
   @Test
   void flagsOvertakeAFullQueue() throws InterruptedException {
-    fork.start("safe-exec-test", () -> {});
+    fork.start("test", new Link.Listener() {});
     for (int i = 0; i < LIMITS.queuedMessages(); i++) {
       assertThat(parent.send(0, new byte[1], 1, 0)).isEqualTo(SendOutcome.SENT);
     }
@@ -112,8 +110,8 @@ class LinkTest {
   /** Pauses of about the length of the spin make each side fall asleep as the other wakes it. */
   @Test
   void noWakeUpIsLostAndPositionsWrap() throws InterruptedException {
-    parent.start("safe-exec-test", () -> {});
-    fork.start("safe-exec-test", () -> {});
+    parent.start("test", new Link.Listener() {});
+    fork.start("test", new Link.Listener() {});
     int count = 12_000;
     var sender =
         CompletableFuture.runAsync(

@@ -8,11 +8,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.jar.Attributes;
-import java.util.jar.JarFile;
-import java.util.jar.Manifest;
 
-/** The options of this JVM that its classes need in order to load, and this library's own. */
-final class InheritedOptions {
+/** The options of this JVM that its classes need in order to load. */
+final class ModuleOptions {
   /** They say which modules exist, so a class path chosen by the caller replaces them. */
   private static final Set<String> LOCATING =
       Set.of("--module-path", "--upgrade-module-path", "--patch-module", "--add-modules");
@@ -31,7 +29,7 @@ final class InheritedOptions {
   /** The JVM reports every option in the form {@code --name=value}, however it was given. */
   private static final List<String> GIVEN = given();
 
-  private InheritedOptions() {}
+  private ModuleOptions() {}
 
   static List<String> list(boolean samePaths, boolean sameJdk) {
     List<String> options = new ArrayList<>();
@@ -43,14 +41,6 @@ final class InheritedOptions {
       } else if (OPENING.contains(name) || (sameJdk && VERSIONED.contains(name))) {
         options.add(option);
       }
-    }
-    String engine = System.getProperty("safeexec.engine");
-    if (engine != null) {
-      options.add("-Dsafeexec.engine=" + engine);
-    }
-    String memory = System.getProperty("safeexec.shm.dir");
-    if (memory != null) {
-      options.add("-Dsafeexec.shm.dir=" + new File(memory).getAbsolutePath());
     }
     return options;
   }
@@ -96,9 +86,8 @@ final class InheritedOptions {
       return;
     }
     Attributes attributes;
-    try (JarFile file = new JarFile(jar, false)) {
-      Manifest manifest = file.getManifest();
-      attributes = manifest == null ? new Attributes() : manifest.getMainAttributes();
+    try {
+      attributes = JarFiles.manifest(new File(jar));
     } catch (IOException unreadable) {
       return; // The fork cannot read it either, and will say so.
     }

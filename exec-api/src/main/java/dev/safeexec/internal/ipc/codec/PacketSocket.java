@@ -1,5 +1,6 @@
 package dev.safeexec.internal.ipc.codec;
 
+import dev.safeexec.internal.base.Shortages;
 import dev.safeexec.internal.base.Threads;
 import java.io.EOFException;
 import java.io.IOException;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Frames in both directions over a socket that one thread serves. Senders never block and never
  * touch the socket, so neither a full buffer nor their interruption can stop the line.
  */
-final class SideLine {
+final class PacketSocket {
   static final int MAX_FRAME_BYTES = 16 << 20;
 
   private final SocketChannel socket;
@@ -28,19 +29,31 @@ final class SideLine {
   private final ByteBuffer header = ByteBuffer.allocate(Integer.BYTES);
   private @Nullable ByteBuffer body;
 
-  SideLine(SocketChannel socket) throws IOException {
+  PacketSocket(SocketChannel socket) throws IOException {
     this.socket = socket;
     socket.configureBlocking(false);
     this.selector = Selector.open();
   }
 
   void start(String threadName, Consumer<ByteBuffer> onFrame, Runnable onEnd) {
-    Threads.create(threadName, () -> serve(onFrame, onEnd)).start();
+    try {
+      Threads.create(threadName, () -> serve(onFrame, onEnd)).start();
+    } catch (OutOfMemoryError noThread) {
+      closed = true;
+      serve(onFrame, onEnd); // Only closes the socket.
+      throw noThread;
+    }
   }
 
-  void send(ByteBuffer payload) {
+  /** Puts its length in front of a payload. */
+  static ByteBuffer pack(ByteBuffer payload) {
     int length = payload.remaining();
-    outbox.add(ByteBuffer.allocate(Integer.BYTES + length).putInt(length).put(payload).flip());
+    return ByteBuffer.allocate(Integer.BYTES + length).putInt(length).put(payload).flip();
+  }
+
+  /** Queues what {@link #pack} returned. */
+  void send(ByteBuffer packet) {
+    Shortages.outlast(() -> outbox.add(packet));
     selector.wakeup();
   }
 
@@ -52,14 +65,12 @@ final class SideLine {
   private void serve(Consumer<ByteBuffer> onFrame, Runnable onEnd) {
     try (socket;
         selector) {
-      SelectionKey key = socket.register(selector, 0);
       while (!closed) {
-        for (ByteBuffer frame = readFrame(); frame != null; frame = readFrame()) {
-          onFrame.accept(frame);
+        try {
+          serveOnce(onFrame);
+        } catch (OutOfMemoryError shortage) {
+          Shortages.pause();
         }
-        key.interestOps(SelectionKey.OP_READ | (flush() ? 0 : SelectionKey.OP_WRITE));
-        selector.select();
-        selector.selectedKeys().clear();
       }
     } catch (IOException expected) {
       // The other JVM has gone, which the main channel reports.
@@ -68,12 +79,27 @@ final class SideLine {
     }
   }
 
+  /**
+   * A frame is forgotten only once it has been handled, so this can be repeated after a failure.
+   */
+  private void serveOnce(Consumer<ByteBuffer> onFrame) throws IOException {
+    for (ByteBuffer frame = readFrame(); frame != null; frame = readFrame()) {
+      onFrame.accept(frame);
+      body = null;
+      header.clear();
+    }
+    socket.register(selector, SelectionKey.OP_READ | (flush() ? 0 : SelectionKey.OP_WRITE));
+    selector.select();
+    selector.selectedKeys().clear();
+    Thread.interrupted();
+  }
+
   private @Nullable ByteBuffer readFrame() throws IOException {
     if (body == null) {
       if (!fill(header)) {
         return null;
       }
-      int length = header.clear().getInt(0);
+      int length = header.getInt(0);
       if (length < 0 || length > MAX_FRAME_BYTES) {
         throw new IOException("A frame claims " + length + " bytes.");
       }
@@ -83,12 +109,11 @@ final class SideLine {
     if (!fill(frame)) {
       return null;
     }
-    body = null;
-    return frame.flip();
+    return frame.duplicate().flip();
   }
 
   private boolean fill(ByteBuffer buffer) throws IOException {
-    if (socket.read(buffer) < 0) {
+    if (buffer.hasRemaining() && socket.read(buffer) < 0) {
       throw new EOFException();
     }
     return !buffer.hasRemaining();

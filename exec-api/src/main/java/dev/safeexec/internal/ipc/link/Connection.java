@@ -1,0 +1,15 @@
+package dev.safeexec.internal.ipc.link;
+
+import dev.safeexec.internal.ipc.memory.DescriptorSocket;
+import java.nio.channels.SocketChannel;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A new link, and a socket for handing over shared memory if messages may hold any. That is one of
+ * two kinds, and the caller closes it.
+ *
+ * @param memorySocket between JVMs that can open each other's files
+ * @param descriptorSocket between a parent and a sandboxed fork
+ */
+public record Connection(
+    Link link, @Nullable SocketChannel memorySocket, @Nullable DescriptorSocket descriptorSocket) {}
