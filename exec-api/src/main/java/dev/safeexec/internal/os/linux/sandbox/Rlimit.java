@@ -1,0 +1,40 @@
+package dev.safeexec.internal.os.linux.sandbox;
+
+/** The limits that the kernel keeps for each process. */
+enum Rlimit {
+  CPU_SECONDS(0),
+  FILE_SIZE(1),
+  CORE_SIZE(4),
+  OPEN_FILES(7);
+
+  private final int resource;
+
+  Rlimit(int resource) {
+    this.resource = resource;
+  }
+
+  /** Returns a process's soft limit. */
+  long of(int pid) throws ErrnoException {
+    return read(pid)[0];
+  }
+
+  /** Sets both limits, but never the hard one above what the process inherited. */
+  void lower(int pid, long soft, long hard) throws ErrnoException {
+    long ceiling = read(pid)[1];
+    try (Scratch limits = Scratch.take(2 * Long.BYTES)) {
+      limits.bytes.putLong(Math.min(soft, ceiling)).putLong(Math.min(hard, ceiling));
+      ErrnoException.check(SandboxSyscall.PRLIMIT64.call(pid, resource, limits.address));
+    }
+  }
+
+  private long[] read(int pid) throws ErrnoException {
+    try (Scratch limits = Scratch.take(2 * Long.BYTES)) {
+      ErrnoException.check(SandboxSyscall.PRLIMIT64.call(pid, resource, 0, limits.address));
+      return new long[] {finite(limits.bytes.getLong()), finite(limits.bytes.getLong())};
+    }
+  }
+
+  private static long finite(long limit) {
+    return limit < 0 ? Long.MAX_VALUE : limit;
+  }
+}

@@ -1,0 +1,87 @@
+package dev.safeexec.internal.os.linux.sandbox;
+
+/** Restricts the spawning thread, and holds its child in a call that the filter hands to us. */
+class SeccompGate implements Gate {
+  private static final int PR_SET_NO_NEW_PRIVS = 38;
+
+  /** Only a spawn that fails early needs this, and it usually hangs up the listener at once. */
+  private static final long RECHECK = 20 * Times.MILLISECOND;
+
+  private final List<Ruleset> layers;
+  private final Filter filter;
+
+  /** Set by the spawning thread before it is prepared; then the caller's. */
+  private volatile @Nullable OpenFile listener;
+
+  private @Nullable WaitingCall waiting;
+
+  SeccompGate(List<Ruleset> layers, Filter filter) {
+    this.layers = layers;
+    this.filter = filter;
+  }
+
+  /** Without the filter this call fails, so a child that escaped it never reaches exec. */
+  @Override
+  public void addTo(SpawnCall call) throws LaunchException {
+    call.fchdir(FilterTable.GATE);
+  }
+
+  @Override
+  public void prepareThread() throws ErrnoException {
+    ErrnoException.check(SandboxSyscall.PRCTL.call(PR_SET_NO_NEW_PRIVS, 1));
+    Capabilities.dropAll();
+    listener = new OpenFile(filter.installOnThisThread());
+    for (Ruleset layer : layers) {
+      layer.restrictThisThread();
+    }
+  }
+
+  @Override
+  public int awaitChild(SpawningThread thread) {
+    OpenFile calls = Objects.requireNonNull(listener);
+    while (!thread.isDone()) {
+      WaitingCall call = next(calls);
+      if (call != null && (int) call.argument(0) == FilterTable.GATE) {
+        waiting = call;
+        return call.thread();
+      } else if (call != null) {
+        call.answer(ErrnoException.EPERM);
+      }
+    }
+    return 0;
+  }
+
+  private static @Nullable WaitingCall next(OpenFile calls) {
+    try {
+      return (calls.poll(RECHECK) & OpenFile.POLLIN) == 0 ? null : new WaitingCall(calls);
+    } catch (ErrnoException withdrawn) {
+      return null;
+    }
+  }
+
+  @Override
+  public void open() {
+    Objects.requireNonNull(waiting).answer(0);
+  }
+
+  @Override
+  public void abandon(SpawningThread thread) {
+    if (waiting != null || (thread.awaitPrepared() && awaitChild(thread) != 0)) {
+      Objects.requireNonNull(waiting).answer(ErrnoException.EPERM);
+    }
+  }
+
+  /** Hands over the listener, after a launch that succeeded. */
+  OpenFile takeListener() {
+    OpenFile taken = Objects.requireNonNull(listener);
+    listener = null;
+    return taken;
+  }
+
+  @Override
+  public void close() {
+    if (listener != null) {
+      takeListener().close();
+    }
+  }
+}

@@ -1,0 +1,53 @@
+package dev.safeexec.internal.os.linux.sandbox;
+
+/**
+ * The files and trees that a sandbox may write to. They are pinned, so that a grant follows its
+ * directory through a rename, as Landlock's does. One thread at a time may use it.
+ */
+final class WriteGrants implements AutoCloseable {
+  private final List<List<OpenFile>> layers = new ArrayList<>();
+
+  /** Begins another sandbox's grants. A file must be in those of each. */
+  void addLayer() {
+    layers.add(new ArrayList<>());
+  }
+
+  /** Adds to the last layer, and returns the pinned file, which stays this object's. */
+  OpenFile add(byte[] path) throws ErrnoException {
+    OpenFile grant = OpenFile.pin(path);
+    layers.get(layers.size() - 1).add(grant);
+    return grant;
+  }
+
+  boolean contain(OpenFile file) throws ErrnoException {
+    byte[] location = file.location();
+    for (List<OpenFile> layer : layers) {
+      if (!anyHolds(layer, location)) {
+        return false;
+      }
+    }
+    return !layers.isEmpty();
+  }
+
+  private static boolean anyHolds(List<OpenFile> grants, byte[] location) throws ErrnoException {
+    for (OpenFile grant : grants) {
+      byte[] top = grant.location();
+      if (location.length >= top.length
+          && Arrays.equals(location, 0, top.length, top, 0, top.length)
+          && (location.length == top.length || location[top.length] == '/' || top.length == 1)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public void close() {
+    for (List<OpenFile> layer : layers) {
+      for (OpenFile grant : layer) {
+        grant.close();
+      }
+    }
+    layers.clear();
+  }
+}
