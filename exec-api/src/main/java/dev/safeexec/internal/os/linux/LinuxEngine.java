@@ -8,9 +8,11 @@ import dev.safeexec.internal.os.OsProcess;
 import dev.safeexec.internal.os.OsString;
 import dev.safeexec.internal.os.Pollable;
 import dev.safeexec.internal.os.ProcessSpec;
+import dev.safeexec.internal.os.SandboxAbilities;
 import dev.safeexec.internal.os.linux.libc.Libc;
 import dev.safeexec.internal.os.linux.libc.Scratch;
 import dev.safeexec.internal.os.linux.libc.Syscall;
+import dev.safeexec.internal.os.linux.sandbox.Confinements;
 import dev.safeexec.internal.os.linux.spawn.Environment;
 import dev.safeexec.internal.os.linux.spawn.SpawnCall;
 import dev.safeexec.internal.os.linux.spawn.Spawner;
@@ -108,6 +110,11 @@ public final class LinuxEngine implements Engine {
       case CASELESS_VARIABLES, TERMINALS -> false;
       default -> true;
     };
+  }
+
+  @Override
+  public SandboxAbilities sandboxAbilities() {
+    return Confinements.abilities();
   }
 
   @Override

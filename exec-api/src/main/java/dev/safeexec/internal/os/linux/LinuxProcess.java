@@ -10,6 +10,7 @@ import dev.safeexec.internal.os.WriteEnd;
 import dev.safeexec.internal.os.linux.libc.Scratch;
 import dev.safeexec.internal.os.linux.libc.Signals;
 import dev.safeexec.internal.os.linux.libc.Syscall;
+import dev.safeexec.internal.os.linux.sandbox.Confinements;
 import dev.safeexec.internal.os.linux.spawn.ConfinedTree;
 import dev.safeexec.internal.os.linux.spawn.Confinement;
 import dev.safeexec.internal.os.unix.Descendants;
@@ -146,7 +147,7 @@ final class LinuxProcess extends Descriptor implements OsProcess, ConfinedTree {
     if (confinement != null) {
       return confinement.resourceUse(waited);
     }
-    return waited == null ? null : new ResourceUse(waited.cpuNanos(), -1);
+    return waited == null ? null : Confinements.withoutJvmPeak(waited);
   }
 
   @Override

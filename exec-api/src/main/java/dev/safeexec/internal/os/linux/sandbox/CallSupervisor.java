@@ -1,5 +1,11 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import dev.safeexec.internal.base.Threads;
+import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.os.linux.spawn.ConfinedTree;
+import dev.safeexec.internal.os.unix.Errno;
+import java.io.IOException;
+
 /**
  * Answers the calls that a tree's filter hands to the JVM. It has a thread only while calls come.
  * Once it is closed, or the JVM is gone, those calls fail with ENOSYS.

@@ -1,5 +1,7 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import dev.safeexec.internal.os.linux.libc.Scratch;
+
 /** The calling thread's capabilities. Without them root has only an owner's rights. */
 final class Capabilities {
   private static final int VERSION_3 = 0x20080522;

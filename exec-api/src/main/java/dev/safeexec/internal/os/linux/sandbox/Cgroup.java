@@ -2,6 +2,14 @@ package dev.safeexec.internal.os.linux.sandbox;
 
 import static dev.safeexec.internal.os.linux.sandbox.OpenFile.AT_FDCWD;
 
+import dev.safeexec.internal.base.MessageText;
+import dev.safeexec.internal.base.Threads;
+import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.os.LaunchException;
+import dev.safeexec.internal.os.LimitsSpec;
+import dev.safeexec.internal.os.OsString;
+import java.nio.file.Path;
+
 /** The cgroup of one tree, under one that the caller was delegated. The caller serializes calls. */
 final class Cgroup {
   private static final int AT_REMOVEDIR = 0x200;

@@ -1,5 +1,19 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import dev.safeexec.internal.os.Exit;
+import dev.safeexec.internal.os.LaunchException;
+import dev.safeexec.internal.os.LimitsSpec;
+import dev.safeexec.internal.os.PassedLimit;
+import dev.safeexec.internal.os.ProcessSpec;
+import dev.safeexec.internal.os.ResourceUse;
+import dev.safeexec.internal.os.SandboxSpec;
+import dev.safeexec.internal.os.linux.spawn.ConfinedTree;
+import dev.safeexec.internal.os.linux.spawn.Confinement;
+import dev.safeexec.internal.os.linux.spawn.Confinement.HeldChild;
+import dev.safeexec.internal.os.linux.spawn.SpawnCall;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
 /** Joins a process's sandbox and its limits, of which it has one or both. */
 final class ConfinedProcess implements Confinement {
   // The engine serializes calls.
@@ -66,7 +80,8 @@ final class ConfinedProcess implements Confinement {
 
   @Override
   public @Nullable ResourceUse resourceUse(@Nullable ResourceUse waited) {
-    return keeper == null ? waited : keeper.use(waited);
+    ResourceUse own = waited == null ? null : Confinements.withoutJvmPeak(waited);
+    return keeper == null ? own : keeper.use(own);
   }
 
   @Override

@@ -1,5 +1,11 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import dev.safeexec.internal.base.Times;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+
 /**
  * Adds up a tree's CPU time from samples. The kernel credits a process's time to the parent that
  * waits for it, which misses orphans and ignored children. Samples of each process's own time miss

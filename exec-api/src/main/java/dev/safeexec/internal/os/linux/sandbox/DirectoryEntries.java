@@ -1,5 +1,9 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import dev.safeexec.internal.os.linux.libc.Scratch;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Lists a directory by its descriptor, with names as the bytes that they are. */
 final class DirectoryEntries {
   // Offsets in struct linux_dirent64.

@@ -1,11 +1,35 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import dev.safeexec.internal.base.MessageText;
+import dev.safeexec.internal.os.LaunchException;
+import dev.safeexec.internal.os.OsString;
+import dev.safeexec.internal.os.ProcessSpec;
+import dev.safeexec.internal.os.Redirect;
+import dev.safeexec.internal.os.SandboxSpec;
+import dev.safeexec.internal.os.linux.spawn.ConfinedTree;
+import dev.safeexec.internal.os.linux.spawn.Confinement.HeldChild;
+import dev.safeexec.internal.os.linux.spawn.SpawnCall;
+import dev.safeexec.internal.os.unix.Errno;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** The sandbox of one tree, from its rulesets to its private directory. Calls are serialized. */
 final class Enclosure {
   private static final Set<String> INHERITED =
-      Set.of(
-          ("PATH TZ LANG LANGUAGE LC_ALL LC_ADDRESS LC_COLLATE LC_CTYPE LC_IDENTIFICATION LC_MEASUREMENT LC_MESSAGES LC_MONETARY LC_NAME LC_NUMERIC LC_PAPER LC_TELEPHONE LC_TIME")
-              .split(" ", 0));
+      Set.of("""
+ PATH TZ LANG LANGUAGE LC_ALL LC_ADDRESS LC_COLLATE LC_CTYPE LC_IDENTIFICATION LC_TIME
+ LC_MEASUREMENT LC_MESSAGES LC_MONETARY LC_NAME LC_NUMERIC LC_PAPER LC_TELEPHONE
+ """.split("\s+", 0));
 
   /** The kernel stacks no more rulesets. */
   private static final int MOST_LAYERS = 16;
@@ -180,7 +204,8 @@ final class Enclosure {
     try {
       supervisor.watch();
     } catch (IOException e) {
-      throw LaunchException.outOfResources("its sandbox cannot be watched: " + e.getMessage() + ".");
+      throw LaunchException.outOfResources(
+          "its sandbox cannot be watched: " + e.getMessage() + ".");
     }
   }
 

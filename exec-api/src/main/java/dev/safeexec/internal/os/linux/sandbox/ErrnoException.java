@@ -1,5 +1,8 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import dev.safeexec.internal.os.LaunchException;
+import dev.safeexec.internal.os.unix.Errno;
+
 /** A system call failed, or is to fail in the child. */
 final class ErrnoException extends Exception {
   static final int EPERM = 1;

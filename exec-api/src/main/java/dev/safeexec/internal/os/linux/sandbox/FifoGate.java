@@ -2,6 +2,13 @@ package dev.safeexec.internal.os.linux.sandbox;
 
 import static dev.safeexec.internal.os.linux.sandbox.OpenFile.AT_FDCWD;
 
+import dev.safeexec.internal.os.LaunchException;
+import dev.safeexec.internal.os.linux.spawn.SpawnCall;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Holds a child in the opening of a FIFO. It serves limits without a sandbox, because a seccomp
  * filter would take away set-user-ID programs such as sudo.

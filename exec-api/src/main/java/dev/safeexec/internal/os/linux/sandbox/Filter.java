@@ -1,5 +1,10 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import dev.safeexec.internal.os.linux.libc.Scratch;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
 /** A seccomp filter in native memory, ready to install. Each kind is built once. */
 final class Filter {
   private static final int SET_MODE_FILTER = 1;

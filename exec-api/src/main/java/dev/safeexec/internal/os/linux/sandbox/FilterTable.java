@@ -4,6 +4,11 @@ import static dev.safeexec.internal.os.linux.sandbox.Verdict.ALLOW;
 import static dev.safeexec.internal.os.linux.sandbox.Verdict.ASK;
 import static dev.safeexec.internal.os.linux.sandbox.Verdict.argument;
 
+import dev.safeexec.internal.os.linux.libc.Syscall;
+import dev.safeexec.internal.os.unix.Errno;
+import java.util.ArrayList;
+import java.util.List;
+
 /**
  * The seccomp filter. Each row gives a call's name and its numbers on x86-64 and AArch64. A call
  * that has no row is allowed if it is older than the table, and does not exist if it is newer.
@@ -80,6 +85,9 @@ final class FilterTable {
     row("fanotify_init", 300, 262, ABSENT);
     row("name_to_handle_at", 303, 264, UNSUPPORTED);
     row("open_by_handle_at", 304, 265, FORBID);
+    // A hole in a file that the JVM has mapped could crash it, once the disk is full.
+    row("madvise", 28, 233, argument(2).is(9, UNSUPPORTED, ALLOW)); // MADV_REMOVE
+    row("fallocate", 285, 47, argument(1).is(0, ALLOW, UNSUPPORTED));
     row("uselib", 134, NO, ABSENT);
   }
 
@@ -105,15 +113,39 @@ final class FilterTable {
   private void devices() {
     List<Integer> requests =
         List.of(
-            0x5401, 0x5402, 0x5403, 0x5404, // TCGETS, TCSETS, TCSETSW, TCSETSF
-            0x802c542a, 0x402c542b, 0x402c542c, 0x402c542d, // the same for termios2
-            0x5409, 0x540a, 0x540b, 0x5411, // TCSBRK, TCXONC, TCFLSH, TIOCOUTQ
-            0x540f, 0x5410, 0x5429, 0x5422, // TIOCGPGRP, TIOCSPGRP, TIOCGSID, TIOCNOTTY
-            0x5413, 0x5414, // TIOCGWINSZ, TIOCSWINSZ
-            0x541b, 0x5421, 0x5450, 0x5451, // FIONREAD, FIONBIO, FIONCLEX, FIOCLEX
-            0x40049409, 0x4020940d, 0x80086601, // FICLONE, FICLONERANGE, FS_IOC_GETFLAGS
-            0x8910, 0x8912, 0x8913, 0x8915, // SIOCGIFNAME, -CONF, -FLAGS, -ADDR
-            0x8919, 0x891b, 0x8921, 0x8933); // SIOCGIFBRDADDR, -NETMASK, -MTU, -INDEX
+            0x5401,
+            0x5402,
+            0x5403,
+            0x5404, // TCGETS, TCSETS, TCSETSW, TCSETSF
+            0x802c542a,
+            0x402c542b,
+            0x402c542c,
+            0x402c542d, // the same for termios2
+            0x5409,
+            0x540a,
+            0x540b,
+            0x5411, // TCSBRK, TCXONC, TCFLSH, TIOCOUTQ
+            0x540f,
+            0x5410,
+            0x5429,
+            0x5422, // TIOCGPGRP, TIOCSPGRP, TIOCGSID, TIOCNOTTY
+            0x5413,
+            0x5414, // TIOCGWINSZ, TIOCSWINSZ
+            0x541b,
+            0x5421,
+            0x5450,
+            0x5451, // FIONREAD, FIONBIO, FIONCLEX, FIOCLEX
+            0x40049409,
+            0x4020940d,
+            0x80086601, // FICLONE, FICLONERANGE, FS_IOC_GETFLAGS
+            0x8910,
+            0x8912,
+            0x8913,
+            0x8915, // SIOCGIFNAME, -CONF, -FLAGS, -ADDR
+            0x8919,
+            0x891b,
+            0x8921,
+            0x8933); // SIOCGIFBRDADDR, -NETMASK, -MTU, -INDEX
     row("ioctl", 16, 29, argument(1).in(requests, ALLOW, Verdict.fail(ErrnoException.ENOTTY)));
   }
 
@@ -129,7 +161,8 @@ final class FilterTable {
       return;
     }
     // Landlock knows only plain TCP: not MPTCP, not Fast Open, and not a listen without a bind.
-    Verdict tcp = argument(0).in(ip, type.is(1, argument(2).in(List.of(0, 6), ALLOW, DENY), DENY), DENY);
+    Verdict tcp =
+        argument(0).in(ip, type.is(1, argument(2).in(List.of(0, 6), ALLOW, DENY), DENY), DENY);
     int fastOpen = 0x20000000;
     row("socket", 41, 198, network == Network.PORTS ? tcp : DENY);
     row("connect", 42, 203, network == Network.PORTS ? ALLOW : DENY);

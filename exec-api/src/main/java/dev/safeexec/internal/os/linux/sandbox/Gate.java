@@ -1,5 +1,8 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import dev.safeexec.internal.os.LaunchException;
+import dev.safeexec.internal.os.linux.spawn.SpawnCall;
+
 /** Holds a child before exec, and tells its pid. Each serves one launch. */
 interface Gate extends AutoCloseable {
   /** Adds the file actions at which the child waits. Descriptor 4 is free for them. */

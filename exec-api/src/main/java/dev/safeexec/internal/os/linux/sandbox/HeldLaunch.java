@@ -1,5 +1,13 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.os.LaunchException;
+import dev.safeexec.internal.os.linux.libc.Scratch;
+import dev.safeexec.internal.os.linux.libc.Syscall;
+import dev.safeexec.internal.os.linux.spawn.Confinement.HeldChild;
+import dev.safeexec.internal.os.linux.spawn.SpawnCall;
+import dev.safeexec.internal.os.unix.Errno;
+
 /** The launch that the package's description tells step by step. */
 final class HeldLaunch {
   /** The descriptors that the child needs on its way to exec. */
@@ -41,8 +49,7 @@ final class HeldLaunch {
       call.dup2(pipe.fd(), READ_END);
       call.closeFrom(DESCRIPTORS);
       call.closeInChild(WRITE_END);
-      call.open(
-          WRITE_END, new OpenFile(READ_END).link(), OpenFile.O_WRONLY | OpenFile.O_CLOEXEC);
+      call.open(WRITE_END, new OpenFile(READ_END).link(), OpenFile.O_WRONLY | OpenFile.O_CLOEXEC);
       call.closeInChild(READ_END);
       gate.addTo(call);
       return start(new SpawningThread(call, gate), gate, held, pipe);

@@ -2,6 +2,10 @@ package dev.safeexec.internal.os.linux.sandbox;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.safeexec.internal.os.ReadEnd;
+import dev.safeexec.internal.os.linux.libc.Scratch;
+import dev.safeexec.internal.os.linux.libc.Syscall;
+
 /** The short text files of /proc and of cgroups. */
 final class KernelFile {
   private KernelFile() {}

@@ -1,5 +1,19 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import dev.safeexec.internal.base.Alarm;
+import dev.safeexec.internal.base.Clock;
+import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.os.Exit;
+import dev.safeexec.internal.os.LaunchException;
+import dev.safeexec.internal.os.LimitsSpec;
+import dev.safeexec.internal.os.PassedLimit;
+import dev.safeexec.internal.os.ResourceUse;
+import dev.safeexec.internal.os.linux.spawn.ConfinedTree;
+import dev.safeexec.internal.os.unix.Errno;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Enforces one tree's limits. The kernel keeps those of each process and of a cgroup. For the rest
  * this samples the tree, more often as it nears a limit, and kills it once it has passed one.
@@ -104,7 +118,8 @@ final class LimitKeeper implements Runnable {
   private long nextPause() {
     // Short programs get early samples too, for their peak.
     pause = Math.min(LONGEST_PAUSE, pause * 3 / 2);
-    long safe = Math.min(memory.room() / BYTES_A_NANOSECOND, (limits.cpuNanos() - cpuNanos()) / CORES);
+    long safe =
+        Math.min(memory.room() / BYTES_A_NANOSECOND, (limits.cpuNanos() - cpuNanos()) / CORES);
     if (limits.processes() != LimitsSpec.NONE) {
       safe = Math.min(safe, PAUSE_COUNTING_PROCESSES);
     }

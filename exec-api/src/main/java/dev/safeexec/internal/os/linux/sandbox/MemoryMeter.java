@@ -1,5 +1,10 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import java.io.File;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Measures the memory that a tree holds: anonymous, shared and swapped pages. Pages of files do not
  * count, since the kernel can drop them.
@@ -34,8 +39,11 @@ final class MemoryMeter {
       }
     }
     held = sum;
-    // After a fork the sum counts pages twice. The exact figure is slow, so it is read if it matters.
-    if (members.size() > 1 && largest <= limit && (sum > limit || sum > sumAtLastExactLook * 9 / 8)) {
+    // After a fork the sum counts pages twice. The exact figure is slow, so it is read if it
+    // matters.
+    if (members.size() > 1
+        && largest <= limit
+        && (sum > limit || sum > sumAtLastExactLook * 9 / 8)) {
       sumAtLastExactLook = sum;
       held = 0;
       for (Member member : members) {

@@ -2,6 +2,8 @@ package dev.safeexec.internal.os.linux.sandbox;
 
 import static dev.safeexec.internal.os.linux.sandbox.FilterTable.NO;
 
+import dev.safeexec.internal.os.linux.libc.Syscall;
+
 /** The calls that change a file without Landlock's leave, and how each one names its file. */
 enum MetadataCall {
   CHMOD(90, NO, Target.PATH, Change.MODE, NO),

@@ -4,8 +4,14 @@ import static dev.safeexec.internal.os.linux.sandbox.OpenFile.AT_EMPTY_PATH;
 import static dev.safeexec.internal.os.linux.sandbox.OpenFile.AT_FDCWD;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.safeexec.internal.os.linux.libc.Scratch;
 import dev.safeexec.internal.os.linux.sandbox.MetadataCall.Change;
 import dev.safeexec.internal.os.linux.sandbox.MetadataCall.Target;
+import dev.safeexec.internal.os.unix.Errno;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Changes a file's mode, owner, times or size for a sandboxed thread, if the file is in a write
@@ -23,7 +29,8 @@ final class MetadataCalls {
 
   /** How C libraries name a descriptor. Here it would be the JVM's, so it is taken apart. */
   private static final Pattern OWN_DESCRIPTOR =
-      Pattern.compile("/(?:proc/self|proc/thread-self|dev)/fd/(\\d{1,9})(?:/+(.*))?", Pattern.DOTALL);
+      Pattern.compile(
+          "/(?:proc/self|proc/thread-self|dev)/fd/(\\d{1,9})(?:/+(.*))?", Pattern.DOTALL);
 
   private final WaitingCall call;
   private final MetadataCall kind;

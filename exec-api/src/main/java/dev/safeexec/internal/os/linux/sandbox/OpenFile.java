@@ -2,6 +2,13 @@ package dev.safeexec.internal.os.linux.sandbox;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.os.OsString;
+import dev.safeexec.internal.os.linux.libc.Scratch;
+import dev.safeexec.internal.os.linux.libc.Syscall;
+import dev.safeexec.internal.os.unix.Errno;
+import java.nio.file.Path;
+
 /** An owned descriptor. Its owner closes it once. */
 record OpenFile(int fd) implements AutoCloseable {
   static final int AT_FDCWD = -100;

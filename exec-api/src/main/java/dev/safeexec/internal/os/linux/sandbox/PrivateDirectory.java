@@ -4,6 +4,15 @@ import static dev.safeexec.internal.os.linux.sandbox.OpenFile.AT_FDCWD;
 import static dev.safeexec.internal.os.linux.sandbox.OpenFile.O_DIRECTORY;
 import static dev.safeexec.internal.os.linux.sandbox.OpenFile.O_NOFOLLOW;
 
+import dev.safeexec.internal.base.MessageText;
+import dev.safeexec.internal.base.Threads;
+import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.os.LaunchException;
+import dev.safeexec.internal.os.linux.libc.Scratch;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+
 /**
  * A sandbox's HOME and TMPDIR. What is in it may be hostile, so removal follows no link, opens up
  * directories that have no permissions, and copes with any depth: it moves subdirectories up to the
@@ -61,7 +70,7 @@ final class PrivateDirectory {
     while (progress && unlink(AT_FDCWD, path) == -ErrnoException.ENOTEMPTY) {
       progress = false;
       try (OpenFile top = enter(AT_FDCWD, path)) {
-        for (List<byte[]> names; !(names = DirectoryEntries.next(top)).isEmpty(); ) {
+        for (List<byte[]> names = DirectoryEntries.next(top); !names.isEmpty(); names = DirectoryEntries.next(top)) {
           for (byte[] name : names) {
             progress |= unlink(top.fd(), name) == 0 || emptySome(top, name);
             if (Times.left(nanos, start) <= 0) {
@@ -101,7 +110,8 @@ final class PrivateDirectory {
   }
 
   private static OpenFile enter(int parent, byte[] name) throws ErrnoException {
-    try (OpenFile pinned = OpenFile.open(parent, name, OpenFile.O_PATH | O_NOFOLLOW | O_DIRECTORY)) {
+    try (OpenFile pinned =
+        OpenFile.open(parent, name, OpenFile.O_PATH | O_NOFOLLOW | O_DIRECTORY)) {
       SandboxSyscall.FCHMODAT.at(AT_FDCWD, pinned.link(), OWNER_ONLY);
       return OpenFile.open(pinned.fd(), OpenFile.ascii("."), OpenFile.O_RDONLY);
     }

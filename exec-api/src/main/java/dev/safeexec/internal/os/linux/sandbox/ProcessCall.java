@@ -1,5 +1,11 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import dev.safeexec.internal.os.linux.libc.Syscall;
+import dev.safeexec.internal.os.linux.spawn.ConfinedTree;
+import dev.safeexec.internal.os.unix.Errno;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
 /** The calls that act on a process named by its id, which must be one of the tree's. */
 enum ProcessCall {
   PRLIMIT(302, 261, 0),

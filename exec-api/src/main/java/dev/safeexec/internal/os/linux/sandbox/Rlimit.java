@@ -1,5 +1,7 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import dev.safeexec.internal.os.linux.libc.Scratch;
+
 /** The limits that the kernel keeps for each process. */
 enum Rlimit {
   CPU_SECONDS(0),

@@ -1,5 +1,7 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import dev.safeexec.internal.os.linux.libc.Scratch;
+
 /** A Landlock ruleset: all that it handles is refused, but for what its rules allow. */
 final class Ruleset implements AutoCloseable {
   // The versions of Landlock's ABI that added these.

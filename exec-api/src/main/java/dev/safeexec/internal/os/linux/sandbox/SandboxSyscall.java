@@ -1,5 +1,9 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import dev.safeexec.internal.os.linux.libc.Scratch;
+import dev.safeexec.internal.os.linux.libc.Syscall;
+import java.util.Arrays;
+
 /** The system calls that only this package makes. Each returns its result or the negated errno. */
 enum SandboxSyscall {
   CAPGET(125, 90),
@@ -8,6 +12,7 @@ enum SandboxSyscall {
   FCHOWNAT(260, 54),
   GETDENTS64(217, 61),
   GETRANDOM(318, 278),
+  GETRUSAGE(98, 165),
   GETTID(186, 178),
   IOCTL(16, 29),
   KCMP(312, 272),

@@ -1,5 +1,12 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.os.LaunchException;
+import dev.safeexec.internal.os.linux.spawn.SpawnCall;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** Restricts the spawning thread, and holds its child in a call that the filter hands to us. */
 class SeccompGate implements Gate {
   private static final int PR_SET_NO_NEW_PRIVS = 38;

@@ -1,5 +1,18 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import dev.safeexec.internal.os.LaunchException;
+import dev.safeexec.internal.os.OsString;
+import dev.safeexec.internal.os.ProcessSpec;
+import dev.safeexec.internal.os.linux.libc.Libc;
+import dev.safeexec.internal.os.linux.libc.Scratch;
+import dev.safeexec.internal.os.linux.libc.Syscall;
+import dev.safeexec.internal.os.linux.spawn.Environment;
+import dev.safeexec.internal.os.linux.spawn.SpawnCall;
+import dev.safeexec.internal.os.linux.spawn.Spawner;
+import dev.safeexec.internal.os.unix.Errno;
+import java.nio.file.Path;
+import java.util.List;
+
 /**
  * Finds out whether sandboxes work here, by launching into one. The program is this JVM's own, and
  * is killed before its first instruction. The test also loads all that a restricted thread runs.
@@ -57,7 +70,8 @@ final class SelfTest {
       }
       throw failed(
           switch (e.errno) {
-            case ErrnoException.EBUSY -> "another program already supervises this JVM's system calls";
+            case ErrnoException.EBUSY ->
+                "another program already supervises this JVM's system calls";
             case ErrnoException.ENOSYS -> "a restriction is missing or has no effect";
             default -> "the system reported: " + e.getMessage();
           });
@@ -96,6 +110,8 @@ final class SelfTest {
 
   private static LaunchException failed(String why) {
     return LaunchException.unsupported(
-        "the sandbox's self-test failed: " + why + ". It needs Landlock, seccomp notifications and /proc.");
+        "the sandbox's self-test failed: "
+            + why
+            + ". It needs Landlock, seccomp notifications and /proc.");
   }
 }

@@ -1,5 +1,13 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import dev.safeexec.internal.base.Threads;
+import dev.safeexec.internal.os.LaunchException;
+import dev.safeexec.internal.os.linux.libc.Syscall;
+import dev.safeexec.internal.os.linux.spawn.SpawnCall;
+import dev.safeexec.internal.os.unix.Errno;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
 /** The throwaway thread that makes one call to {@code posix_spawn}. */
 final class SpawningThread implements Runnable {
   private static final int YIELDS = 50;

@@ -1,5 +1,19 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.os.OsString;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What every sandbox grants of this system. Whole trees that applications keep secrets in are left
  * out: /etc, /opt, /usr/src, /usr/local itself, and /proc, which shows other processes' arguments.
@@ -38,7 +52,7 @@ final class SystemFiles {
 
   private static volatile @Nullable SystemFiles latest;
 
-  private record Grant(byte[] path, long rights) {}
+  private record Grant(OsString path, long rights) {}
 
   private final long listedAt = System.nanoTime();
   private final List<Grant> always = new ArrayList<>();
@@ -47,8 +61,9 @@ final class SystemFiles {
   private SystemFiles() throws ErrnoException {
     Set<Object> seen = new HashSet<>();
     List<String> readable = words(PROGRAMS + PUBLIC_FACTS);
-    try (OpenFile etc = OpenFile.open(OpenFile.AT_FDCWD, OpenFile.ascii("/etc"), OpenFile.O_RDONLY)) {
-      for (List<byte[]> some; !(some = DirectoryEntries.next(etc)).isEmpty(); ) {
+    try (OpenFile etc =
+        OpenFile.open(OpenFile.AT_FDCWD, OpenFile.ascii("/etc"), OpenFile.O_RDONLY)) {
+      for (List<byte[]> some = DirectoryEntries.next(etc); !some.isEmpty(); some = DirectoryEntries.next(etc)) {
         for (byte[] name : some) {
           String text = OsString.of(name).text();
           if (CONFIGURATION.matcher(text).matches()) {
@@ -79,7 +94,7 @@ final class SystemFiles {
 
   private static void allow(Ruleset rules, List<Grant> grants) throws ErrnoException {
     for (Grant grant : grants) {
-      try (OpenFile file = OpenFile.pin(grant.path())) {
+      try (OpenFile file = OpenFile.pin(grant.path().bytes())) {
         rules.allow(file, grant.rights());
       } catch (ErrnoException e) {
         skipUnlessShortage(e);
@@ -101,7 +116,7 @@ final class SystemFiles {
         if (file.permissions().contains(PosixFilePermission.OTHERS_READ)
             && seen.add(file.fileKey())) {
           long applicable = file.isDirectory() ? rights : rights & Ruleset.ON_FILES;
-          grants.add(new Grant(OpenFile.ascii(path), applicable));
+          grants.add(new Grant(OsString.of(path), applicable));
         }
       } catch (IOException absent) {
         // No system has them all.

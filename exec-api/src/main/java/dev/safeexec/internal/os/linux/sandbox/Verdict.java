@@ -1,5 +1,8 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /** What a seccomp filter decides about a system call, as the BPF instructions that decide it. */
 record Verdict(List<Long> code) {
   static final Verdict ALLOW = returning(0x7fff0000);

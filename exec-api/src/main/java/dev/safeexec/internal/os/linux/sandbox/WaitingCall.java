@@ -1,5 +1,11 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import dev.safeexec.internal.os.linux.libc.Scratch;
+import dev.safeexec.internal.os.unix.Errno;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
 /** A system call of a sandboxed thread, which waits for the JVM's answer. */
 final class WaitingCall {
   private static final long RECEIVE = 0xc0502100L;

@@ -1,5 +1,9 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
 /**
  * The files and trees that a sandbox may write to. They are pinned, so that a grant follows its
  * directory through a rename, as Landlock's does. One thread at a time may use it.
