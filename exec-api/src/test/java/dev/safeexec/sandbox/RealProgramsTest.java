@@ -1,6 +1,26 @@
 package dev.safeexec.sandbox;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.safeexec.command.Command;
+import dev.safeexec.command.ExitException;
+import dev.safeexec.command.Result;
+import dev.safeexec.testing.Jvm;
+import dev.safeexec.testing.LeakChecked;
+import dev.safeexec.testing.Needs;
+import dev.safeexec.testing.Sandboxes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The grants that docs/sandbox.md gives, with the programs themselves. */
 @Tag("one-engine")
@@ -89,7 +109,10 @@ class RealProgramsTest {
     Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("r-xr-----"));
     Files.setLastModifiedTime(file, FileTime.fromMillis(86_400_000));
     Files.createSymbolicLink(in.resolve("link"), Path.of("file"));
-    Command.shell("tar c in | tar xp -C out && cp -a in out/copy").directory(directory).sandbox(box).run();
+    Command.shell("tar c in | tar xp -C out && cp -a in out/copy")
+        .directory(directory)
+        .sandbox(box)
+        .run();
     for (String copy : List.of("in/file", "copy/file")) {
       assertThat(Files.readAttributes(out.resolve(copy), "unix:mode,lastModifiedTime"))
           .isEqualTo(Files.readAttributes(file, "unix:mode,lastModifiedTime"));
@@ -100,7 +123,8 @@ class RealProgramsTest {
   void aCompilerMakesAProgramThatRuns() throws IOException {
     Files.writeString(in.resolve("a.c"), "#include <stdio.h>\nint main() { puts(\"built\"); }");
     system("gcc", "in/a.c -o out/a").sandbox(box).run();
-    assertThat(Command.of(out.resolve("a")).sandbox(box).run().stdout().trimmed()).isEqualTo("built");
+    assertThat(Command.of(out.resolve("a")).sandbox(box).run().stdout().trimmed())
+        .isEqualTo("built");
   }
 
   @Test
@@ -134,7 +158,8 @@ class RealProgramsTest {
     Path classes = Jvm.locationOf(Writer.class);
     box = box.read(home, classes);
     Command java =
-        Command.of(home.resolve("bin/java"), "-Xmx64m", "-XX:-UsePerfData", "-cp", classes.toString())
+        Command.of(
+                home.resolve("bin/java"), "-Xmx64m", "-XX:-UsePerfData", "-cp", classes.toString())
             .args(Writer.class.getName())
             .directory(directory);
     assertSameInsideAndOutside(java, "out/a");

@@ -1,5 +1,14 @@
 package dev.safeexec.sandbox;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.OptionalLong;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
 @Tag("one-engine")
 class SandboxValuesTest {
   @Test
@@ -21,7 +30,8 @@ class SandboxValuesTest {
   void valuesOutOfRangeAreRefusedByName() {
     assertThatThrownBy(() -> Sandbox.create().connect(65_536)).hasMessageContaining("65536");
     assertThatThrownBy(() -> Limits.create().memory(2048 << 20)).hasMessageContaining("memory");
-    assertThatThrownBy(() -> Limits.create().cpuTime(Duration.ZERO)).hasMessageContaining("cpuTime");
+    assertThatThrownBy(() -> Limits.create().cpuTime(Duration.ZERO))
+        .hasMessageContaining("cpuTime");
   }
 
   @Test

@@ -1,7 +1,15 @@
 package dev.safeexec.testing;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import com.google.common.collect.ImmutableList;
 import com.sun.jna.Native;
+import dev.safeexec.command.Command;
+import dev.safeexec.sandbox.Sandbox;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
 /** What tests of sandboxes and limits share. */
 public final class Sandboxes {
@@ -33,6 +41,10 @@ public final class Sandboxes {
     return Jvm.of(main)
         .classPath(classPath)
         .with(builder -> builder.environment().put("PATH", "/usr/bin:/bin"))
-        .under(Needs.program("setpriv").toString(), "--reuid=65534", "--regid=65534", "--clear-groups");
+        .under(
+            Needs.program("setpriv").toString(),
+            "--reuid=65534",
+            "--regid=65534",
+            "--clear-groups");
   }
 }

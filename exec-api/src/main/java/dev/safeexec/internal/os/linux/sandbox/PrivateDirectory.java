@@ -70,7 +70,9 @@ final class PrivateDirectory {
     while (progress && unlink(AT_FDCWD, path) == -ErrnoException.ENOTEMPTY) {
       progress = false;
       try (OpenFile top = enter(AT_FDCWD, path)) {
-        for (List<byte[]> names = DirectoryEntries.next(top); !names.isEmpty(); names = DirectoryEntries.next(top)) {
+        for (List<byte[]> names = DirectoryEntries.next(top);
+            !names.isEmpty();
+            names = DirectoryEntries.next(top)) {
           for (byte[] name : names) {
             progress |= unlink(top.fd(), name) == 0 || emptySome(top, name);
             if (Times.left(nanos, start) <= 0) {

@@ -63,7 +63,9 @@ final class SystemFiles {
     List<String> readable = words(PROGRAMS + PUBLIC_FACTS);
     try (OpenFile etc =
         OpenFile.open(OpenFile.AT_FDCWD, OpenFile.ascii("/etc"), OpenFile.O_RDONLY)) {
-      for (List<byte[]> some = DirectoryEntries.next(etc); !some.isEmpty(); some = DirectoryEntries.next(etc)) {
+      for (List<byte[]> some = DirectoryEntries.next(etc);
+          !some.isEmpty();
+          some = DirectoryEntries.next(etc)) {
         for (byte[] name : some) {
           String text = OsString.of(name).text();
           if (CONFIGURATION.matcher(text).matches()) {

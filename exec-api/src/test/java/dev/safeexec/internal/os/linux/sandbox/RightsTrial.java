@@ -1,7 +1,24 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.safeexec.command.Child;
+import dev.safeexec.command.Command;
+import dev.safeexec.command.Source;
+import dev.safeexec.command.StartException;
+import dev.safeexec.internal.os.linux.libc.Scratch;
+import dev.safeexec.internal.os.linux.libc.Syscall;
+import dev.safeexec.sandbox.Sandbox;
+import java.io.IOException;
 import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A JVM that makes files, listeners and a sibling sandbox in its working directory, and has acts.py

@@ -1,7 +1,26 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.safeexec.command.Command;
+import dev.safeexec.command.Source;
+import dev.safeexec.sandbox.Sandbox;
+import dev.safeexec.testing.LeakChecked;
+import dev.safeexec.testing.Needs;
+import dev.safeexec.testing.Sandboxes;
+import java.io.File;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The spawning thread shares the child's domain, so the program must never meet it. */
 @Tag("one-engine")
@@ -57,7 +76,12 @@ class ThreadWindowTest {
     }
     do {
       Command.of("true").run();
-      assertThat(new ProcessBuilder("ls", directory.toString()).redirectOutput(Redirect.DISCARD).start().waitFor()).isZero();
+      assertThat(
+              new ProcessBuilder("ls", directory.toString())
+                  .redirectOutput(Redirect.DISCARD)
+                  .start()
+                  .waitFor())
+          .isZero();
       assertThat(confinedThreads(unconfined)).isEmpty();
     } while (!launchers.stream().allMatch(FutureTask::isDone));
     for (FutureTask<?> launcher : launchers) {

@@ -1,5 +1,17 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.safeexec.internal.os.linux.libc.Syscall;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.Random;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Runs the compiled filter in a small interpreter, for calls that no test program can make. */
 @Tag("one-engine")
 class VerdictTest {

@@ -1,9 +1,26 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.safeexec.testing.Jvm;
+import dev.safeexec.testing.Needs;
+import dev.safeexec.testing.Sandboxes;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Each right that a sandbox withholds, paired with the same act outside. The acts are in acts.py.
@@ -12,7 +29,8 @@ import org.junit.jupiter.api.TestFactory;
 @Tag("one-engine")
 class WithheldRightsTest {
   private static final List<String> ALWAYS_ALLOWED = List.of("a grant", "its own", "stream pair");
-  private static final List<String> NEED_NETWORK = List.of("TCP", "Fast Open", "bind", "UDP", "port");
+  private static final List<String> NEED_NETWORK =
+      List.of("TCP", "Fast Open", "bind", "UDP", "port");
 
   @TempDir Path directory;
 
