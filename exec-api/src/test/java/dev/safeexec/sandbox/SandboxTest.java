@@ -109,7 +109,7 @@ class SandboxTest {
 
   @Test
   void aSecondSandboxCannotAddTheNetwork() throws IOException {
-    try (var server = new ServerSocket(0, 5, InetAddress.getByName("127.0.0.1"))) {
+    try (var server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
       String port = String.valueOf(server.getLocalPort());
       Command connect = Command.of("bash", "-c", ": </dev/tcp/127.0.0.1/$0", port).anyExitCode();
       assertThat(connect.sandbox(BOX.network()).sandbox(BOX.network()).run().exitCode()).isZero();

@@ -31,7 +31,7 @@ final class Enclosure {
  PATH TZ LANG LANGUAGE LC_ALL LC_ADDRESS LC_COLLATE LC_CTYPE LC_IDENTIFICATION LC_TIME
  LC_MEASUREMENT LC_MESSAGES LC_MONETARY LC_NAME LC_NUMERIC LC_PAPER LC_TELEPHONE
  """
-              .split("\s+", 0));
+              .split("\\s+", 0));
 
   /** The kernel stacks no more rulesets. */
   private static final int MOST_LAYERS = 16;

@@ -44,7 +44,7 @@ public final class RightsTrial {
     listen(DATAGRAM, "\0trial-datagrams-" + jvm);
     Command python = python();
     Sandbox box = Sandbox.create().read(Path.of("readable")).write(Path.of("writable"));
-    InetAddress loopback = InetAddress.getByName("127.0.0.1");
+    InetAddress loopback = InetAddress.getLoopbackAddress();
     try (var tcp = new ServerSocket(0, 50, loopback);
         var granted = new ServerSocket(0, 50, loopback);
         var udp = new DatagramSocket(0, loopback);
