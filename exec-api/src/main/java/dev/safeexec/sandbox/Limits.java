@@ -2,6 +2,8 @@ package dev.safeexec.sandbox;
 
 import dev.safeexec.internal.base.MessageText;
 import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.os.Capability;
+import dev.safeexec.internal.run.start.Engines;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -46,6 +48,11 @@ public final class Limits {
   /** Returns limits of which none is set. Even these have the tree's peak memory measured. */
   public static Limits create() {
     return NONE;
+  }
+
+  /** Tells whether the engine in use has limits at all. The portable one does not. */
+  public static boolean isSupported() {
+    return Engines.current().has(Capability.LIMITS);
   }
 
   /**
