@@ -33,6 +33,8 @@ final class PortableProcess extends Readiness implements OsProcess {
   /** How many of the slowest checks the JDK gets to report an exit that has happened. */
   private static final int CHECKS_UNTIL_LOST = 12;
 
+  private static final int STILL_ACTIVE = 259;
+
   private final long startedAtMillis = System.currentTimeMillis();
 
   // Set before the engine hands it out.
@@ -45,6 +47,7 @@ final class PortableProcess extends Readiness implements OsProcess {
 
   private boolean holdsSpares;
   private volatile boolean statusLost;
+  private volatile boolean exitedAsStillActive;
 
   // Confined to the timer thread.
   private long checkInterval = FIRST_CHECK;
@@ -98,7 +101,11 @@ final class PortableProcess extends Readiness implements OsProcess {
   void awaitExit() {
     while (!isReady()) {
       try {
-        process().waitFor(CHECKS_UNTIL_LOST * SLOWEST_CHECK, TimeUnit.NANOSECONDS);
+        if (ProcessBuilders.WINDOWS) {
+          awaitExitOnWindows();
+        } else {
+          process().waitFor(CHECKS_UNTIL_LOST * SLOWEST_CHECK, TimeUnit.NANOSECONDS);
+        }
       } catch (InterruptedException e) {
         // The child may depend on this thread staying.
       } catch (OutOfMemoryError shortage) {
@@ -108,9 +115,18 @@ final class PortableProcess extends Readiness implements OsProcess {
     announce();
   }
 
+  /** Only this wait ends for the exit code that the JDK takes to mean "still running". */
+  private void awaitExitOnWindows() throws InterruptedException {
+    try {
+      exitedAsStillActive = process().waitFor() == STILL_ACTIVE;
+    } catch (IllegalThreadStateException noExitValue) {
+      exitedAsStillActive = true;
+    }
+  }
+
   @Override
   boolean isReady() {
-    return statusLost || !process().isAlive();
+    return statusLost || exitedAsStillActive || !process().isAlive();
   }
 
   @Override
@@ -157,6 +173,9 @@ final class PortableProcess extends Readiness implements OsProcess {
     if (!process().isAlive()) {
       int code = process().exitValue();
       return ProcessBuilders.WINDOWS ? WindowsCodes.exit(code) : Exit.withCode(code);
+    }
+    if (exitedAsStillActive) {
+      return Exit.withCode(STILL_ACTIVE);
     }
     return statusLost ? Exit.LOST : null;
   }
