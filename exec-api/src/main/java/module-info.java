@@ -17,5 +17,6 @@ module dev.safeexec {
   exports dev.safeexec.lint;
   exports dev.safeexec.pool;
   exports dev.safeexec.sandbox;
+  exports dev.safeexec.service;
   exports dev.safeexec.validate;
 }

@@ -5,8 +5,10 @@ import dev.safeexec.command.ExecException;
 import dev.safeexec.fork.ForkException;
 import dev.safeexec.fork.ForkSettings;
 import dev.safeexec.internal.fork.ForkInternals;
+import dev.safeexec.internal.ipc.jvm.JvmSettings;
 import dev.safeexec.internal.ipc.jvm.UserClass;
 import dev.safeexec.internal.supervise.RestartPolicy;
+import dev.safeexec.sandbox.Sandbox;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -61,6 +63,13 @@ public interface Cluster extends AutoCloseable {
   void reload();
 
   /**
+   * Does the same for one worker, such as one that a health check of yours has found unfit.
+   *
+   * @throws IllegalArgumentException if there is no worker with this number
+   */
+  void reload(int worker);
+
+  /**
    * Changes the number of workers, and returns once the new ones are ready or the highest-numbered
    * ones have drained.
    *
@@ -78,21 +87,29 @@ public interface Cluster extends AutoCloseable {
   /**
    * Stops listening, drains all workers side by side, and returns once they are dead. Those still
    * running at the {@linkplain Builder#drainTimeout drain timeout} are stopped like any other
-   * child. An interrupt brings that forward, and the flag is kept. Closing again does no harm.
+   * child, and their {@link ClusterEvent.Exited} says so. An interrupt turns it into {@link #stop},
+   * and the flag is kept. Closing again does no harm.
    */
   @Override
   void close();
 
+  /** Does what {@link #close()} does, with this limit in place of the drain timeout. */
+  void close(Duration limit);
+
+  /** Stops listening, stops the workers with no drain, and returns once they are dead. */
+  void stop();
+
   /**
    * The settings of a cluster. Unless {@link #heap} says otherwise, the first workers' heaps are
-   * limited so that together they fit in three quarters of the memory.
+   * limited so that together they fit in three quarters of the memory. A worker that runs out of
+   * memory exits, and is replaced.
    *
    * @param <I> what the workers receive
    * @param <O> what the workers send
    */
   final class Builder<I extends @Nullable Object, O extends @Nullable Object>
       extends ForkSettings<Builder<I, O>> {
-    private final UserClass program;
+    private final UserClass main;
     private final List<Consumer<? super ClusterEvent>> onEvent = new ArrayList<>();
     private @Nullable BiConsumer<? super Sender<I>, ? super O> onMessage;
     private @Nullable InetSocketAddress address;
@@ -101,10 +118,11 @@ public interface Cluster extends AutoCloseable {
     private boolean reloadOnSighup;
     private Duration drainTimeout = Duration.ofSeconds(30);
     private Duration keepAliveGrace = Duration.ofSeconds(1);
-    private RestartPolicy policy = policy(10, Duration.ofMinutes(1));
+    private RestartPolicy policy =
+        RestartPolicy.backingOff(Duration.ofMillis(100), Duration.ofSeconds(5));
 
-    private Builder(UserClass program) {
-      this.program = program;
+    private Builder(UserClass main) {
+      this.main = main;
     }
 
     /** Sets the number of workers. The default is one for each core of the container's quota. */
@@ -118,12 +136,24 @@ public interface Cluster extends AutoCloseable {
       return (int) within("workers", workers, 1, Integer.MAX_VALUE);
     }
 
-    /** Sets where to listen, which is required. Port 0 takes any free port. */
+    /**
+     * Sets where to listen, which is required. Port 0 takes any free port.
+     *
+     * @throws IllegalStateException if another address is set already, since a cluster has one
+     */
     @CanIgnoreReturnValue
     public Builder<I, O> listen(InetSocketAddress address) {
       if (address.isUnresolved()) {
         throw new IllegalArgumentException(
             "Cannot listen on " + address.getHostString() + ": the name is not resolved.");
+      }
+      if (this.address != null && !this.address.equals(address)) {
+        throw new IllegalStateException(
+            "A cluster listens on one address, and this one has "
+                + this.address
+                + " already. Start a second cluster for "
+                + address
+                + ".");
       }
       this.address = address;
       return this;
@@ -177,18 +207,14 @@ public interface Cluster extends AutoCloseable {
      */
     @CanIgnoreReturnValue
     public Builder<I, O> restartBudget(int restarts, Duration window) {
-      within("restartBudget", restarts, 0, Integer.MAX_VALUE);
-      policy = policy(restarts, positive("The window of restartBudget", window));
+      policy = policy.withBudget(restarts, window);
       return this;
-    }
-
-    private static RestartPolicy policy(int restarts, Duration window) {
-      return new RestartPolicy(restarts, window, Duration.ofMillis(100), Duration.ofSeconds(5));
     }
 
     /**
      * Adds a listener. Events come in order on one thread, which nothing but {@link Cluster#close}
-     * waits for. With no listener, crashes and spent budgets are told on {@link System#err}.
+     * waits for. With no listener, crashes, cut drains and spent budgets are told on {@link
+     * System#err}.
      */
     @CanIgnoreReturnValue
     public Builder<I, O> onEvent(Consumer<? super ClusterEvent> listener) {
@@ -217,12 +243,17 @@ public interface Cluster extends AutoCloseable {
       if (address == null) {
         throw new IllegalStateException("A cluster needs an address. Call listen(address).");
       }
+      JvmSettings jvm = ForkInternals.settings(this);
+      if (!jvm.sandboxes().stream().allMatch(Sandbox::allowsNetwork)) {
+        throw new IllegalStateException(
+            "A cluster's workers accept connections, so their sandbox needs network().");
+      }
       Duration half = drainTimeout.dividedBy(2);
       Duration grace = keepAliveGrace.compareTo(half) < 0 ? keepAliveGrace : half;
       return Primary.start(
-          new Blueprint<>(
-              program,
-              ForkInternals.settings(this),
+          new ClusterSettings<>(
+              main,
+              jvm,
               workers,
               reloadOnSighup,
               policy,
@@ -230,7 +261,8 @@ public interface Cluster extends AutoCloseable {
               grace,
               List.copyOf(onEvent),
               onMessage),
-          Gate.open(address, relay));
+          // A sandboxed JVM's stdin carries its channel, so it cannot be the listener.
+          SharedListener.open(address, relay || !jvm.sandboxes().isEmpty()));
     }
   }
 }

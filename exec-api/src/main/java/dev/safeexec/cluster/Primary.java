@@ -1,55 +1,58 @@
 package dev.safeexec.cluster;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.safeexec.command.ExecException;
 import dev.safeexec.fork.ChannelClosedException;
 import dev.safeexec.fork.ForkException;
+import dev.safeexec.internal.base.Clock;
 import dev.safeexec.internal.base.Threads;
 import dev.safeexec.internal.base.Times;
 import dev.safeexec.internal.supervise.Member;
 import dev.safeexec.internal.supervise.Supervisor;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** A running cluster. */
+/** A running cluster, in the JVM that started it. */
 final class Primary<I extends @Nullable Object, O extends @Nullable Object>
     implements TypedCluster<I> {
   /** A callback may be the very thread that called {@code System.exit}, and so never return. */
-  private static final long CALLBACKS_AT_EXIT_NANOS = 500_000_000;
+  private static final long CALLBACKS_AT_EXIT_NANOS = 500 * Times.MILLISECOND;
 
-  private final Blueprint<I, O> blueprint;
-  private final Gate gate;
-  private final Roster<I, O> roster;
-  private final Supervisor supervisor;
+  private final long drainNanos;
+  private final SharedListener listener;
+  private final WorkerTracker<I, O> tracker;
+  private final Supervisor<WorkerConnection<I, O>> supervisor;
   private final Thread hook = Threads.create("cluster-shutdown", this::close);
-  private final Hangups hangups = new Hangups(this::reload);
+  private final ReloadSignal sighup = new ReloadSignal(this::reload);
 
-  // Both guarded by this.
+  @GuardedBy("this")
   private boolean closed;
-  private @Nullable ExecException lastSurrender;
 
-  private Primary(Blueprint<I, O> blueprint, Gate gate) {
-    this.blueprint = blueprint;
-    this.gate = gate;
-    Launches launches = new Launches(blueprint, gate);
-    this.roster = new Roster<>(blueprint, gate, launches, this::gaveUp);
-    this.supervisor = new Supervisor(launches::plan, blueprint.policy(), roster);
+  /** Set while every worker has spent its restart budget. */
+  @GuardedBy("this")
+  private @Nullable ExecException outage;
+
+  private Primary(ClusterSettings<I, O> settings, SharedListener listener) {
+    this.drainNanos = Times.nanos(settings.drainTimeout());
+    this.listener = listener;
+    this.tracker = new WorkerTracker<>(settings, this::setOutage);
+    this.supervisor =
+        new Supervisor<>(
+            new WorkerLauncher<>(settings, listener), tracker, settings.policy(), Clock.system());
   }
 
   static <I extends @Nullable Object, O extends @Nullable Object> TypedCluster<I> start(
-      Blueprint<I, O> blueprint, Gate gate) {
-    Primary<I, O> cluster = new Primary<>(blueprint, gate);
+      ClusterSettings<I, O> settings, SharedListener listener) {
+    Primary<I, O> cluster = new Primary<>(settings, listener);
     boolean started = false;
     try {
       Runtime.getRuntime().addShutdownHook(cluster.hook);
-      if (blueprint.reloadOnSighup()) {
-        cluster.hangups.subscribe();
+      if (settings.reloadOnSighup()) {
+        cluster.sighup.subscribe();
       }
-      cluster.scale(blueprint.workers());
+      cluster.scale(settings.workers());
       started = true;
       return cluster;
     } finally {
@@ -61,70 +64,66 @@ final class Primary<I extends @Nullable Object, O extends @Nullable Object>
 
   @Override
   public InetSocketAddress address() {
-    return gate.address();
+    return listener.address();
   }
 
   @Override
   public List<WorkerStatus> status() {
-    return living().stream().map(member -> roster.attend(member).status()).toList();
+    return living().stream().map(WorkerConnection::status).toList();
   }
 
-  private List<Member> living() {
-    return supervisor.members().stream().filter(member -> !member.jvm().link().gone()).toList();
+  private List<WorkerConnection<I, O>> living() {
+    return supervisor.members().stream().filter(Member::alive).toList();
   }
 
   @Override
   public void reload() {
-    change(() -> supervisor.replaceAll(blueprint.drainTimeout()));
+    supervisor.replaceAll(drainNanos);
   }
 
   @Override
-  public void scale(int workers) {
-    int count = Builder.checkedCount(workers);
-    change(() -> supervisor.scale(count, blueprint.drainTimeout()));
-  }
-
-  private void change(Runnable change) {
-    try {
-      change.run();
-    } finally {
-      synchronized (this) {
-        notifyAll();
-      }
+  public void reload(int worker) {
+    if (!supervisor.replace(worker, drainNanos)) {
+      throw new IllegalArgumentException(
+          "There is no worker " + worker + ". The numbers are " + supervisor.numbers() + ".");
     }
   }
 
   @Override
+  public void scale(int workers) {
+    supervisor.scale(Builder.checkedCount(workers), drainNanos);
+  }
+
+  @Override
   public void send(int worker, I message) {
-    Member newest =
-        living().stream()
-            .filter(member -> member.number() == worker)
-            .reduce((older, newer) -> newer)
-            .orElseThrow(() -> new ChannelClosedException("No worker " + worker + " is running."));
-    roster.attend(newest).reply(message);
+    living().stream()
+        .filter(member -> member.number() == worker)
+        .reduce((older, newer) -> newer)
+        .orElseThrow(() -> new ChannelClosedException("No worker " + worker + " is running."))
+        .send(message);
   }
 
   @Override
   public int broadcast(I message) {
     int takers = 0;
-    for (Member member : living()) {
-      if (!member.leaving() && roster.attend(member).offer(message)) {
+    for (WorkerConnection<I, O> worker : living()) {
+      if (!worker.leaving() && worker.offer(message)) {
         takers++;
       }
     }
     return takers;
   }
 
-  private synchronized void gaveUp(ExecException failure) {
-    lastSurrender = failure;
+  private synchronized void setOutage(@Nullable ExecException reason) {
+    outage = reason;
     notifyAll();
   }
 
   @Override
   public synchronized void await() throws InterruptedException {
     while (!closed) {
-      if (lastSurrender != null && supervisor.allGaveUp()) {
-        throw new ForkException("No worker is left. " + lastSurrender.getMessage(), lastSurrender);
+      if (outage != null) {
+        throw new ForkException("No worker is left. " + outage.getMessage(), outage);
       }
       wait();
     }
@@ -132,24 +131,31 @@ final class Primary<I extends @Nullable Object, O extends @Nullable Object>
 
   @Override
   public void close() {
+    end(drainNanos);
+  }
+
+  @Override
+  public void close(Duration limit) {
+    end(Times.nanos(limit));
+  }
+
+  @Override
+  public void stop() {
+    end(0);
+  }
+
+  private void end(long nanos) {
     long start = System.nanoTime();
-    long drainNanos = Times.nanos(blueprint.drainTimeout());
-    boolean exiting = false;
     try {
-      gate.stopListening();
-      supervisor.close(blueprint.drainTimeout());
-      awaitQuietly(roster.responsesSent(), Times.left(drainNanos, start));
+      listener.stopListening();
+      supervisor.close(nanos);
+      tracker.awaitResponsesSent(Times.left(nanos, start));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     } finally {
-      gate.close();
-      hangups.unsubscribe();
-      try {
-        Runtime.getRuntime().removeShutdownHook(hook);
-      } catch (IllegalStateException shuttingDown) {
-        exiting = true;
-      }
-      if (!Callbacks.inside()) {
-        awaitQuietly(roster.callbacksDone(), exiting ? CALLBACKS_AT_EXIT_NANOS : drainNanos);
-      }
+      listener.close();
+      sighup.unsubscribe();
+      awaitCallbacks();
       synchronized (this) {
         closed = true;
         notifyAll();
@@ -157,14 +163,17 @@ final class Primary<I extends @Nullable Object, O extends @Nullable Object>
     }
   }
 
-  /** Waits for work that is wanted and not needed. An interrupt ends the wait, and is kept. */
-  static void awaitQuietly(CompletableFuture<?> work, long nanos) {
+  private void awaitCallbacks() {
+    long nanos = drainNanos;
     try {
-      work.get(nanos, TimeUnit.NANOSECONDS);
+      Runtime.getRuntime().removeShutdownHook(hook);
+    } catch (IllegalStateException shuttingDown) {
+      nanos = CALLBACKS_AT_EXIT_NANOS;
+    }
+    try {
+      tracker.awaitCallbacks(nanos);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-    } catch (ExecutionException | TimeoutException expected) {
-      // The caller goes on without it.
     }
   }
 }

@@ -16,19 +16,23 @@ import java.util.stream.Stream;
 
 /** What the JVM of a cluster's worker does. */
 final class WorkerEntry implements EntryPoint {
+  /** The exit code of {@code -XX:+ExitOnOutOfMemoryError}. */
+  private static final int OUT_OF_MEMORY = 3;
+
   @Override
   public void run(Endpoint primary, List<UserClass> programs) throws Throwable {
-    WorkerTerms terms = WorkerTerms.fromArgs(primary.entryArgs());
-    Doorway doorway = new Doorway(primary.link(), terms.inherits());
-    Drain drain = new Drain(primary.link(), doorway, terms);
+    WorkerSettings settings = WorkerSettings.fromArgs(primary.entryArgs());
+    WorkerAcceptor acceptor = new WorkerAcceptor(primary.link(), settings.inherits());
+    WorkerDrain drain = new WorkerDrain(primary.link(), acceptor, settings);
     UserClass program = programs.get(0);
     Channel<Object, Object> channel =
         new JvmChannel<>(primary, program.input(), program.output(), "The primary");
     @SuppressWarnings("unchecked") // The wires were derived from this class's declaration.
     ClusterMain<Object, Object> main = (ClusterMain<Object, Object>) program.create();
     drain.start();
+    exitIfAThreadRunsOut();
     try {
-      main.run(new Self(terms, doorway, drain, channel));
+      main.run(new ThisWorker(settings, acceptor, drain, channel));
     } catch (ClosedChannelException e) {
       // That is how a drain ends a plain loop around accept.
       if (!drain.begun()) {
@@ -38,27 +42,53 @@ final class WorkerEntry implements EntryPoint {
     }
   }
 
-  private record Self(
-      WorkerTerms terms, Doorway doorway, Drain drain, Channel<Object, Object> channel)
+  /**
+   * The JVM's own option ends it when the heap runs out, but not when direct memory or threads do.
+   * A worker whose serving thread died of that would stay ready, and serve nobody.
+   */
+  private static void exitIfAThreadRunsOut() {
+    Thread.UncaughtExceptionHandler former = Thread.getDefaultUncaughtExceptionHandler();
+    Thread.setDefaultUncaughtExceptionHandler(
+        (thread, thrown) -> {
+          try {
+            if (former != null) {
+              former.uncaughtException(thread, thrown);
+            } else {
+              System.err.print("Exception in thread \"" + thread.getName() + "\" ");
+              thrown.printStackTrace();
+            }
+          } finally {
+            if (thrown instanceof OutOfMemoryError) {
+              Runtime.getRuntime().halt(OUT_OF_MEMORY);
+            }
+          }
+        });
+  }
+
+  private record ThisWorker(
+      WorkerSettings settings,
+      WorkerAcceptor acceptor,
+      WorkerDrain drain,
+      Channel<Object, Object> channel)
       implements Worker<Object, Object> {
     @Override
     public int number() {
-      return terms.number();
+      return settings.number();
     }
 
     @Override
     public ServerSocketChannel listener() throws IOException {
-      return doorway.listener();
+      return acceptor.listener();
     }
 
     @Override
     public void ready() {
-      doorway.ready();
+      acceptor.ready();
     }
 
     @Override
     public void ready(InetSocketAddress server) {
-      doorway.ready(server);
+      acceptor.ready(server);
     }
 
     @Override
@@ -78,7 +108,7 @@ final class WorkerEntry implements EntryPoint {
 
     @Override
     public void send(Object message) {
-      if (!terms.heard()) {
+      if (!settings.hasHandler()) {
         throw new IllegalStateException(
             "Nothing would receive this message. Set onMessage on the cluster's builder.");
       }

@@ -2,9 +2,11 @@ package dev.safeexec.command;
 
 import dev.safeexec.internal.os.Engine;
 import dev.safeexec.internal.run.Run;
+import dev.safeexec.internal.run.outcome.Outcome;
 import dev.safeexec.internal.run.settings.Destination;
 import dev.safeexec.internal.run.settings.Setting;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,11 @@ final class Internals {
 
   static Run run(Child child) {
     return child.execution.run;
+  }
+
+  static String lastOutput(Command command, Child child) {
+    Outcome outcome = Objects.requireNonNull(run(child).outcome());
+    return new Messages(command.stages, List.of()).lastOutput(outcome);
   }
 
   static List<Destination> destinations(Sink sink) {

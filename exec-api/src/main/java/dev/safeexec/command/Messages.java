@@ -77,6 +77,16 @@ final class Messages {
     return exception;
   }
 
+  /** Quotes the end of both streams of every stage, or returns nothing if they were silent. */
+  String lastOutput(Outcome outcome) {
+    StringBuilder quoted = new StringBuilder();
+    for (StageOutcome stage : outcome.stages()) {
+      quoted.append(quote(stage.merged() ? "\nIts output" : "\nIts stdout", stage.stdout(), stage));
+      quoted.append(stage.merged() ? "" : quote("\nIts stderr", stage.stderr(), stage));
+    }
+    return quoted.toString();
+  }
+
   private static Kept errors(StageOutcome stage) {
     return stage.merged() ? stage.stdout() : stage.stderr();
   }

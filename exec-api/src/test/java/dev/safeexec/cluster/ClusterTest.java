@@ -33,8 +33,7 @@ class ClusterTest {
     try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       List<Object> launches = new ArrayList<>();
       var builder =
-          Clusters.of(PlainSite.class)
-              .listen((InetSocketAddress) taken.getLocalSocketAddress())
+          Clusters.on(PlainSite.class, (InetSocketAddress) taken.getLocalSocketAddress())
               .command(command -> launches.add(command) ? command : null);
 
       assertThatThrownBy(builder::start)
@@ -54,6 +53,11 @@ class ClusterTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> builder.listen(InetSocketAddress.createUnresolved("a.example", 80)))
         .withMessageContaining("not resolved");
+    builder.listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 8080));
+    assertThatIllegalStateException()
+        .isThrownBy(
+            () -> builder.listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 8443)))
+        .withMessageContainingAll("8080", "second cluster");
   }
 
   @Test

@@ -10,10 +10,15 @@ final class Clusters {
 
   /** One worker that starts quickly, on any free port of loopback. */
   static <I, O> Cluster.Builder<I, O> of(Class<? extends ClusterMain<I, O>> main) {
+    return on(main, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+  }
+
+  static <I, O> Cluster.Builder<I, O> on(
+      Class<? extends ClusterMain<I, O>> main, InetSocketAddress address) {
     return Cluster.of(main)
         .workers(1)
         .jvmOptions("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData")
-        .listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+        .listen(address);
   }
 
   static List<Long> pids(Cluster cluster) {

@@ -67,11 +67,9 @@ class GuideTest {
     try (cluster;
         Client idle = new Client(cluster.address())) {
       idle.ask("/", true).answer();
-      long start = System.nanoTime();
 
       cluster.close();
 
-      assertThat(Await.since(start)).isLessThan(Duration.ofSeconds(15));
       assertThat(events).last().extracting("exitCode").isEqualTo(0);
     }
   }

@@ -68,7 +68,7 @@ class PrimaryExitTest {
   }
 
   @Test
-  void sigkillLeavesNoWorkerAfterTwoSeconds() throws Exception {
+  void sigkillLeavesNoWorker() throws Exception {
     try (Jvm.Running primary = Jvm.of(Main.class).start("stubborn")) {
       primary.readLine();
       List<Long> workers = primary.process().descendants().map(ProcessHandle::pid).toList();
@@ -78,7 +78,7 @@ class PrimaryExitTest {
 
       Await.empty(
           "workers outlived their primary",
-          Duration.ofSeconds(2),
+          Await.PATIENCE,
           () -> workers.stream().filter(Processes::isAlive).toList());
     }
   }

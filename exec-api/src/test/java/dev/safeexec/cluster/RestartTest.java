@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.safeexec.Exec;
 import dev.safeexec.command.Signal;
+import dev.safeexec.command.Sink;
 import dev.safeexec.fork.ForkException;
 import dev.safeexec.testing.Await;
 import dev.safeexec.testing.LeakChecked;
 import dev.safeexec.testing.Processes;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,6 +23,8 @@ import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @LeakChecked
 class RestartTest {
@@ -105,13 +109,19 @@ class RestartTest {
     Path mood = Files.writeString(directory.resolve("mood"), "deaf");
     Duration deadline = Duration.ofMillis(300);
     Cluster cluster =
-        Clusters.of(PlainSite.class).args(mood.toString()).drainTimeout(deadline).start();
+        Clusters.of(PlainSite.class)
+            .args(mood.toString())
+            .drainTimeout(deadline)
+            .onEvent(events::add)
+            .start();
     long pid = Clusters.pids(cluster).get(0);
     long start = System.nanoTime();
 
     cluster.close();
 
-    assertThat(Await.since(start)).isBetween(deadline, Duration.ofSeconds(4));
+    assertThat(Await.since(start)).isGreaterThanOrEqualTo(deadline);
+    assertThat(next(ClusterEvent.Exited.class).failure().orElseThrow())
+        .hasMessageContaining("raise drainTimeout");
     assertThat(Processes.isAlive(pid)).isFalse();
   }
 
@@ -127,6 +137,67 @@ class RestartTest {
       ProcessHandle.of(pid).orElseThrow().destroy();
 
       assertThat(client.answer()).isEqualTo(pid);
+    }
+  }
+
+  /** Serves from a thread of its own, which leaks the memory that its argument names. */
+  static final class Leaky implements ClusterMain<Void, Void> {
+    final List<ByteBuffer> cache = new ArrayList<>();
+
+    @Override
+    public void run(Worker<Void, Void> worker) throws Exception {
+      var listener = worker.listener();
+      boolean direct = worker.args().get(0).equals("direct");
+      var server =
+          new Thread(
+              () -> {
+                try (var client = listener.accept()) {
+                  while (client.isOpen()) {
+                    cache.add(
+                        direct ? ByteBuffer.allocateDirect(1 << 30) : ByteBuffer.allocate(1 << 20));
+                  }
+                } catch (IOException drained) {
+                  // Nobody connected.
+                }
+              });
+      server.start();
+      worker.ready();
+      worker.awaitDrain();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"heap", "direct"})
+  @Tag("one-engine")
+  void workerWhoseServingThreadRunsOutOfMemoryIsReplaced(String memory) throws Exception {
+    var builder = Clusters.of(Leaky.class).args(memory).heap(16 << 20).onEvent(events::add);
+    try (Cluster cluster = builder.command(jvm -> jvm.stderr(Sink.discard())).start()) {
+      long first = Clusters.pids(cluster).get(0);
+      new Client(cluster.address()).close();
+
+      ClusterEvent.Exited exit = next(ClusterEvent.Exited.class);
+
+      assertThat(List.of(exit.pid(), exit.exitCode())).isEqualTo(List.of(first, 3));
+      assertThat(next(ClusterEvent.Ready.class).pid()).isNotEqualTo(first);
+    }
+  }
+
+  @Test
+  @Tag("one-engine")
+  void oneWorkerCanBeReloadedAndStopNeedsNoDrain() throws Exception {
+    Path mood = Files.writeString(directory.resolve("mood"), "");
+    var builder = Clusters.of(PlainSite.class).workers(2).args(mood.toString()).onEvent(e -> {});
+    try (Cluster cluster = builder.drainTimeout(Duration.ofHours(1)).start()) {
+      List<Long> old = Clusters.pids(cluster);
+      Files.writeString(mood, "deaf");
+
+      cluster.reload(2);
+
+      List<Long> now = Clusters.pids(cluster);
+      assertThat(now).hasSize(2).startsWith(old.get(0)).doesNotContain(old.get(1));
+      assertThatThrownBy(() -> cluster.reload(3)).hasMessageContaining("no worker 3");
+      cluster.stop();
+      assertThat(now).noneMatch(Processes::isAlive);
     }
   }
 

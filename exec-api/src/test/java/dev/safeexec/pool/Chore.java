@@ -25,10 +25,13 @@ final class Chore implements Task<Chore.Order, String>, AutoCloseable {
     INTERRUPT,
     INFLATE,
     START_SLEEPER,
+    LEAVE_TALKER,
+    PRINT_LINES,
+    AWAIT_FILE_AT_CLOSE,
     APPEND_AT_CLOSE;
 
     Order of(Object text) {
-      return new Order(this, text.toString());
+      return new Order(this, text.toString(), "");
     }
 
     Order now() {
@@ -36,10 +39,16 @@ final class Chore implements Task<Chore.Order, String>, AutoCloseable {
     }
   }
 
-  record Order(Act act, String text) {}
+  record Order(Act act, String text, String gate) {
+    /** The same, but it first waits for the file to exist. */
+    Order after(Path file) {
+      return new Order(act, text, file.toString());
+    }
+  }
 
   private final List<long[]> hoard = new ArrayList<>();
   private String farewell;
+  private String closeGate;
 
   Chore() {
     if (Files.exists(Path.of(System.getProperty("poison", "/no/poison")))) {
@@ -61,6 +70,9 @@ final class Chore implements Task<Chore.Order, String>, AutoCloseable {
   @Override
   public String run(Order order) throws Exception {
     String text = order.text;
+    if (!order.gate.isEmpty()) {
+      await(order.gate);
+    }
     switch (order.act) {
       case ECHO -> {}
       case PID -> text = Long.toString(ProcessHandle.current().pid());
@@ -73,11 +85,7 @@ final class Chore implements Task<Chore.Order, String>, AutoCloseable {
         }
       }
       case SLEEP -> Thread.sleep(Long.parseLong(text));
-      case AWAIT_FILE -> {
-        while (!Files.exists(Path.of(text))) {
-          LockSupport.parkNanos(2_000_000);
-        }
-      }
+      case AWAIT_FILE -> await(text);
       case APPEND -> append(text);
       case FILL_HEAP -> {
         while (true) {
@@ -88,9 +96,26 @@ final class Chore implements Task<Chore.Order, String>, AutoCloseable {
       case INTERRUPT -> Thread.currentThread().interrupt();
       case INFLATE -> text = "x".repeat(Integer.parseInt(text));
       case START_SLEEPER -> new ProcessBuilder("sleep", text).start();
+      case LEAVE_TALKER -> {
+        String talk = "while :; do printf . >&2; sleep 0.05; done";
+        new ProcessBuilder("sh", "-c", talk, text).inheritIO().start();
+        Runtime.getRuntime().halt(134);
+      }
+      case PRINT_LINES -> {
+        for (int i = 0; i < 20; i++) {
+          System.out.println(text.repeat(100_000));
+        }
+      }
+      case AWAIT_FILE_AT_CLOSE -> closeGate = text;
       case APPEND_AT_CLOSE -> farewell = text;
     }
     return text;
+  }
+
+  private static void await(String file) {
+    while (!Files.exists(Path.of(file))) {
+      LockSupport.parkNanos(2_000_000);
+    }
   }
 
   private static void append(String file) throws IOException {
@@ -103,6 +128,10 @@ final class Chore implements Task<Chore.Order, String>, AutoCloseable {
 
   @Override
   public void close() throws IOException {
+    if (closeGate != null) {
+      append(closeGate + ".asked");
+      await(closeGate);
+    }
     append(farewell);
   }
 }

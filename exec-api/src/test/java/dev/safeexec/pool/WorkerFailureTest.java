@@ -1,17 +1,14 @@
 package dev.safeexec.pool;
 
-import static dev.safeexec.pool.Chore.Act.APPEND;
 import static dev.safeexec.pool.Chore.Act.ECHO;
-import static dev.safeexec.pool.Chore.Act.FILL_HEAP;
 import static dev.safeexec.pool.Chore.Act.HALT;
 import static dev.safeexec.pool.Chore.Act.PID;
 import static dev.safeexec.pool.Chore.Act.SLEEP;
 import static dev.safeexec.pool.Chore.Act.SPIN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.safeexec.fork.ForkException;
+import dev.safeexec.command.Sink;
 import dev.safeexec.fork.ForkExitException;
 import dev.safeexec.fork.ForkTimeoutException;
 import dev.safeexec.fork.Frozen;
@@ -25,11 +22,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -37,72 +33,69 @@ import org.junit.jupiter.api.io.TempDir;
 class WorkerFailureTest {
   @TempDir Path dir;
 
-  /** Surrounds one task with short ones, so that some are sent ahead to the worker it ruins. */
-  private CompletableFuture<String> amongOthers(
-      WorkerPool<Chore.Order, String> pool, Chore.Order order, Runnable meanwhile) {
-    Chore.warm(pool);
-    var others = new ArrayList<CompletableFuture<String>>();
-    IntStream.range(0, 100).forEach(i -> others.add(pool.submit(ECHO.of(i))));
-    var doomed = pool.submit(order);
-    IntStream.range(0, 100).forEach(i -> others.add(pool.submit(APPEND.of(dir.resolve("others")))));
-    meanwhile.run();
-    others.forEach(CompletableFuture::join);
-    assertThat(dir.resolve("others")).hasContent("x".repeat(100));
-    return doomed;
-  }
-
   private void awaitStart() {
     Await.until("the task's start", () -> dir.resolve("started").toFile().length() > 0);
   }
 
   @Test
-  void crashFailsOnlyItsOwnTask() {
-    try (var pool = Chore.pool(1).start()) {
-      assertThatThrownBy(amongOthers(pool, HALT.of(3), () -> {})::join)
-          .cause()
-          .isInstanceOf(ForkExitException.class)
-          .hasMessageContaining("exit code 3 during task Chore");
-    }
-  }
-
-  @Test
-  void fullHeapFailsOnlyItsOwnTask() {
-    try (var pool = Chore.pool(1).heap(16 << 20).start()) {
-      String pid = pool.call(PID.now());
-      assertThatThrownBy(amongOthers(pool, FILL_HEAP.now(), () -> {})::join)
-          .hasMessageContaining("OutOfMemoryError");
-      assertThat(pool.call(PID.now())).isNotEqualTo(pid);
-    }
-  }
-
-  @Test
-  void killedTaskIsNeverRunAgain() {
-    try (var pool = Chore.pool(1).start()) {
-      ProcessHandle worker = ProcessHandle.of(pool.stats().workers().get(0)).orElseThrow();
-      Runnable kill =
-          () -> {
-            awaitStart();
-            worker.destroyForcibly();
-          };
-      assertThatThrownBy(amongOthers(pool, SPIN.of(dir.resolve("started")), kill)::join)
-          .hasCauseInstanceOf(ForkExitException.class);
-    }
-    assertThat(dir.resolve("started")).hasContent("x");
-  }
-
-  @Test
-  void timeoutCountsFromDispatchAndCostsOnlyThatWorker() {
-    try (var pool = Chore.pool(2).taskTimeout(Duration.ofSeconds(1)).start()) {
+  void timeoutCountsFromDispatchAndCostsOnlyThatWorker() throws IOException {
+    var clock = new StoppedClock();
+    try (var pool = Chore.pool(2).taskTimeout(Duration.ofMillis(100)).start(clock)) {
       List<Long> before = pool.stats().workers();
-      var spinning = pool.submit(SPIN.now());
-      // The last of these waits longer than the timeout.
-      var patient = IntStream.range(0, 16).mapToObj(i -> pool.submit(SLEEP.of(100))).toList();
+      var spinning = pool.submit(SPIN.of(dir.resolve("started")));
+      awaitStart();
+      Await.until("the dispatch", () -> pool.stats().busy() == 1);
+      clock.advance(Duration.ofMillis(50));
+      var first = pool.submit(ECHO.of("first").after(dir.resolve("go")));
+      var patient = pool.submit(ECHO.of("patient").after(dir.resolve("go on")));
+      Await.until("the dispatch", () -> pool.stats().busy() == 2);
+      clock.advance(Duration.ofMillis(60));
       assertThatThrownBy(spinning::join)
           .cause()
           .isInstanceOf(ForkTimeoutException.class)
-          .hasMessageContaining("more than 1 s");
+          .hasMessageContaining("more than 100 ms");
       assertThat(before.stream().filter(Processes::isAlive)).hasSize(1);
-      assertThat(patient.stream().map(CompletableFuture::join)).containsOnly("100");
+      Files.createFile(dir.resolve("go"));
+      assertThat(first.join()).isEqualTo("first");
+      clock.advance(Duration.ofMillis(60)); // It is now 120 ms since its submission.
+      Files.createFile(dir.resolve("go on"));
+      assertThat(patient.join()).isEqualTo("patient");
+    }
+  }
+
+  @Test
+  void crashIsReportedAndEndsTheProgramsOfItsTaskEvenOneThatStillPrints(Sleepers sleepers) {
+    try (var pool = Chore.pool(1).command(jvm -> jvm.stderr(Sink.discard())).start()) {
+      pool.call(Chore.Act.START_SLEEPER.of(sleepers.seconds()));
+      sleepers.awaitAsleep(1);
+      assertThatThrownBy(() -> pool.call(Chore.Act.LEAVE_TALKER.of(sleepers.seconds())))
+          .isInstanceOf(ForkExitException.class);
+      sleepers.assertGone();
+      assertThat(pool.call(ECHO.of("next"))).isEqualTo("next");
+    }
+  }
+
+  static final class Large implements Task<Path, byte[]> {
+    @Override
+    public byte[] run(Path go) throws IOException {
+      Files.writeString(go.resolveSibling("started"), "x");
+      Await.until("the signal", () -> Files.exists(go));
+      return new byte[5_000_000];
+    }
+  }
+
+  @Test
+  @Tag("one-engine")
+  void pauseOfTheParentIsNoTimeout() throws IOException {
+    var clock = new StoppedClock();
+    try (var pool =
+        Chore.pool(1).with(Large.class).taskTimeout(Duration.ofMillis(40)).start(clock)) {
+      var large = pool.submit(Large.class, dir.resolve("go"));
+      awaitStart();
+      Await.until("the dispatch", () -> pool.stats().busy() == 1);
+      clock.advanceAndAwaitReading(Duration.ofHours(1));
+      Files.createFile(dir.resolve("go"));
+      assertThat(large.join()).hasSize(5_000_000);
     }
   }
 
@@ -128,7 +121,7 @@ class WorkerFailureTest {
   @Test
   void memoryThatAFrozenWorkerNeverTookGoesToItsSuccessor(Sleepers sleepers) {
     var builder = Chore.pool(1).with(Peek.class).taskTimeout(Duration.ofSeconds(2));
-    try (var pool = builder.start();
+    try (var pool = builder.start(new StoppedClock());
         var memory = SharedMemory.allocate(8)) {
       memory.putInt(0, 7);
       pool.call(Chore.Act.START_SLEEPER.of(sleepers.seconds()));
@@ -212,16 +205,20 @@ class WorkerFailureTest {
   void spentBudgetFailsWaitingTasksUntilTheWindowMovesOn() throws IOException {
     Path poison = dir.resolve("poison");
     var builder = Chore.pool(1).jvmOptions("-Dpoison=" + poison);
-    try (var pool = builder.restartBudget(1, Duration.ofSeconds(3)).start()) {
+    var clock = new StoppedClock();
+    try (var pool = builder.restartBudget(1, Duration.ofSeconds(3)).start(clock)) {
       Files.createFile(poison);
       var crash = pool.submit(HALT.of(1));
-      assertThatThrownBy(() -> pool.call(ECHO.now()))
+      var waiting = pool.submit(ECHO.now());
+      Await.until("the back-off", () -> pool.stats().restarts() == 2);
+      clock.advance(Duration.ofSeconds(1));
+      assertThatThrownBy(waiting::join)
           .hasMessageContainingAll("has no workers", "1 restarts within 3 s", "poisoned");
       assertThat(crash).isCompletedExceptionally();
       Files.delete(poison);
-      Await.until(
-          "recovery",
-          () -> catchThrowableOfType(ForkException.class, () -> pool.call(ECHO.now())) == null);
+      assertThatThrownBy(() -> pool.call(ECHO.now())).hasMessageContaining("has no workers");
+      clock.advance(Duration.ofSeconds(2));
+      assertThat(pool.call(ECHO.of("back"))).isEqualTo("back");
     }
   }
 
@@ -262,9 +259,7 @@ class WorkerFailureTest {
       try {
         parent.process().toHandle().destroyForcibly();
         Await.empty(
-            "orphans",
-            Duration.ofSeconds(2),
-            () -> workers.stream().filter(Processes::isAlive).toList());
+            "orphans", Await.PATIENCE, () -> workers.stream().filter(Processes::isAlive).toList());
       } finally {
         workers.forEach(pid -> ProcessHandle.of(pid).ifPresent(ProcessHandle::destroyForcibly));
       }

@@ -164,11 +164,14 @@ class WorkerPoolTest {
   }
 
   @Test
-  void callbacksMayBlockAndMayUseThePool() {
+  void callbacksMayBlockAndMayUseThePool() throws IOException {
     try (var pool = Chore.pool(1).start()) {
-      var nested = pool.submit(SLEEP.of(50)).thenApply(outer -> pool.call(ECHO.of(outer + "!")));
+      var outer = pool.submit(ECHO.of(50).after(dir.resolve("first")));
+      var nested = outer.thenApply(text -> pool.call(ECHO.of(text + "!")));
+      Files.createFile(dir.resolve("first"));
       assertThat(nested.join()).isEqualTo("50!");
-      var closed = pool.submit(SLEEP.of(50)).thenRun(pool::close);
+      var closed = pool.submit(AWAIT_FILE.of(dir.resolve("second"))).thenRun(pool::close);
+      Files.createFile(dir.resolve("second"));
       closed.join();
       assertThat(pool.stats().workers()).isEmpty();
     }
@@ -200,22 +203,31 @@ class WorkerPoolTest {
   }
 
   @Test
-  void statisticsCountEachEndingOnce() {
-    try (var pool = Chore.pool(1).taskTimeout(Duration.ofSeconds(1)).start()) {
-      pool.call(SLEEP.of(40));
+  void statisticsCountEachEndingOnce() throws IOException {
+    var clock = new StoppedClock();
+    try (var pool = Chore.pool(1).taskTimeout(Duration.ofMillis(100)).start(clock)) {
+      var slow = pool.submit(AWAIT_FILE.of(dir.resolve("go")));
       var threw = pool.submit(THROW.now());
       var crashed = pool.submit(HALT.of(1));
-      var late = pool.submit(SPIN.now());
       pool.submit(ECHO.now()).cancel(true);
-      pool.call(ECHO.now());
+      Await.until("the dispatch", () -> pool.stats().busy() == 1);
+      clock.advance(Duration.ofMillis(39));
+      Files.createFile(dir.resolve("go"));
+      assertThatThrownBy(crashed::join).hasMessageContaining("exit code 1");
+      var late = pool.submit(SPIN.of(dir.resolve("spinning")));
+      var last = pool.submit(ECHO.now());
+      Await.until(
+          "the spin", () -> Files.exists(dir.resolve("spinning")) && pool.stats().busy() == 1);
+      clock.advance(Duration.ofMillis(102));
+      CompletableFuture.allOf(slow, last).join();
       assertThat(List.of(threw, crashed, late)).allMatch(f -> f.isCompletedExceptionally());
       PoolStats stats = pool.stats();
       assertThat(List.of(stats.completed(), stats.failed(), stats.timedOut(), stats.cancelled()))
           .containsExactly(2L, 2L, 1L, 1L);
       assertThat(stats.restarts()).isEqualTo(1);
       assertThat(stats.queued()).isZero();
-      assertThat(stats.meanRun()).isGreaterThanOrEqualTo(Duration.ofMillis(13));
-      assertThat(stats.meanWait()).isGreaterThanOrEqualTo(Duration.ofMillis(333));
+      assertThat(stats.meanRun()).isEqualTo(Duration.ofMillis(39 / 3));
+      assertThat(stats.meanWait()).isEqualTo(Duration.ofMillis((39 + 102) / 3));
     }
   }
 

@@ -5,7 +5,7 @@ import static dev.safeexec.benchmarks.Markdown.figure;
 import dev.safeexec.benchmarks.Markdown;
 import dev.safeexec.cluster.Cluster;
 import dev.safeexec.command.Command;
-import dev.safeexec.internal.net.Listener;
+import dev.safeexec.internal.net.ListeningSocket;
 import dev.safeexec.internal.net.Relay;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -165,7 +165,7 @@ public final class ClusterTable {
         List.of(
             "Client", "Direct (SO_REUSEPORT)", "Inherited", "Of direct", "Relayed", "Of direct"));
     int direct = Ports.free();
-    Listener front = Listener.open(Ports.ANY, false);
+    ListeningSocket front = ListeningSocket.open(Ports.ANY, false);
     Relay relay = new Relay(front.channel());
     try (Cluster cluster =
         Service.cluster()

@@ -45,6 +45,11 @@ public final class CommandInternals {
     run(child).requestKill();
   }
 
+  /** Quotes the last output of a command's child that has ended, fit for the end of a message. */
+  public static String lastOutput(Command command, Child child) {
+    return (String) call("lastOutput", command, child);
+  }
+
   /** Returns the places that a sink stands for. */
   @SuppressWarnings("unchecked")
   public static List<Destination> destinations(Sink sink) {

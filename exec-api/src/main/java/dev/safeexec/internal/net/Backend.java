@@ -1,20 +1,23 @@
 package dev.safeexec.internal.net;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.safeexec.internal.base.Times;
 import java.net.Inet4Address;
 import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
 import java.net.StandardProtocolFamily;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /** A server that a {@link Relay} passes connections to. Thread-safe. */
 public final class Backend {
   final InetSocketAddress address;
   final ProtocolFamily family;
-  private final CompletableFuture<Void> idle = new CompletableFuture<>();
 
-  // Both guarded by this.
+  @GuardedBy("this")
   private int connections;
-  private boolean withdrawn;
+
+  @GuardedBy("this")
+  private boolean removed;
 
   Backend(InetSocketAddress address) {
     this.address = address;
@@ -26,31 +29,36 @@ public final class Backend {
 
   /** Counts a new connection, unless the backend takes no more. */
   synchronized boolean admit() {
-    if (!withdrawn) {
+    if (!removed) {
       connections++;
     }
-    return !withdrawn;
+    return !removed;
   }
 
   /** Reports that the server has nothing more to say on one connection. */
-  void finished() {
-    settle(-1, false);
-  }
-
-  /** Takes no more connections, and completes once those it has are finished. */
-  CompletableFuture<Void> withdraw() {
-    settle(0, true);
-    return idle;
-  }
-
-  private void settle(int change, boolean withdraw) {
-    synchronized (this) {
-      connections += change;
-      withdrawn |= withdraw;
-      if (!withdrawn || connections > 0) {
-        return;
-      }
+  synchronized void finished() {
+    connections--;
+    if (idle()) {
+      notifyAll();
     }
-    idle.complete(null);
+  }
+
+  synchronized void admitNoMore() {
+    removed = true;
+    notifyAll();
+  }
+
+  /** Whether it has been removed from the relay, and has ended all its connections. */
+  public synchronized boolean idle() {
+    return removed && connections == 0;
+  }
+
+  /** Waits until it is {@link #idle}. False if time ran out first. */
+  public synchronized boolean awaitIdle(long nanos) throws InterruptedException {
+    long start = System.nanoTime();
+    for (long left = nanos; !idle() && left > 0; left = Times.left(nanos, start)) {
+      TimeUnit.NANOSECONDS.timedWait(this, left);
+    }
+    return idle();
   }
 }

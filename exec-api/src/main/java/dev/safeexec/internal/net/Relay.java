@@ -6,7 +6,6 @@ import java.nio.channels.ServerSocketChannel;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +30,7 @@ public final class Relay {
       while (loops.size() < count) {
         loops.add(RelayLoop.start(this, listener));
       }
-    } catch (IOException e) {
+    } catch (IOException | OutOfMemoryError e) {
       close();
       throw e;
     }
@@ -45,19 +44,18 @@ public final class Relay {
     return backend;
   }
 
-  /**
-   * Passes no more connections to a backend.
-   *
-   * @return completed, maybe on a relay thread, once the backend has ended all those that it has
-   */
-  public CompletableFuture<Void> remove(Backend backend) {
+  /** Passes no more connections to a backend. Those that it has go on. It is safe to repeat. */
+  public void remove(Backend backend) {
+    backend.admitNoMore();
     backends.remove(backend);
-    return backend.withdraw();
   }
 
   /** Makes the threads notice a change, such as that the listener has been closed. */
   public void wake() {
-    loops.forEach(RelayLoop::wake);
+    // No lambda: a backend that has been added must not be lost to a full heap here.
+    for (int i = 0; i < loops.size(); i++) {
+      loops.get(i).wake();
+    }
   }
 
   /** Closes every connection, and returns once the threads have ended. */

@@ -1,5 +1,7 @@
 package dev.safeexec.internal.net;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.safeexec.internal.base.Shortages;
 import dev.safeexec.internal.base.Threads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -13,12 +15,17 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** One thread of a {@link Relay}, with the connections that it accepted. */
+/**
+ * One thread of a {@link Relay}, with the connections that it accepted. Only {@link #close} ends
+ * it, whatever is thrown.
+ */
 final class RelayLoop {
   private static final int BUFFER_BYTES = 128 << 10;
+  private static final int HEADROOM_BYTES = 4 << 10;
   private static final long RETRY_MILLIS = 20;
 
   /** As long as Linux keeps a closed socket whose peer never closes. */
@@ -32,14 +39,25 @@ final class RelayLoop {
 
   private final ServerSocketChannel listener;
   private final SelectionKey acceptKey;
-  private final CompletableFuture<Void> ended = new CompletableFuture<>();
+  private final Consumer<SelectionKey> dispatcher = this::dispatch;
+  private final Thread thread;
   private volatile boolean closed;
+
+  /** Volatile, or the compiler would leave out the allocation. */
+  @SuppressWarnings("unused")
+  private volatile byte @Nullable [] headroom;
 
   // The rest belongs to the loop's thread.
   private final List<RelayedConnection> unplaced = new ArrayList<>();
 
   /** When each connection that its server has ended was last active, the earliest first. */
   private final Map<RelayedConnection, Long> halfClosed = new LinkedHashMap<>();
+
+  /** Set during each round, so that the next can tell that this one threw, and at what. */
+  private boolean roundUnfinished;
+
+  private @Nullable RelayedConnection serving;
+  private @Nullable SocketChannel accepted;
 
   private boolean paused;
   private long pausedAt;
@@ -50,15 +68,17 @@ final class RelayLoop {
     this.listener = listener;
     this.selector = selector;
     this.acceptKey = listener.register(selector, 0);
+    Runnable run = this::run;
+    this.thread = Threads.create("relay", () -> Shortages.outlast(run));
   }
 
   static RelayLoop start(Relay relay, ServerSocketChannel listener) throws IOException {
     Selector selector = Selector.open();
     try {
       RelayLoop loop = new RelayLoop(relay, listener, selector);
-      Threads.create("relay", loop::run).start();
+      loop.thread.start();
       return loop;
-    } catch (IOException e) {
+    } catch (IOException | OutOfMemoryError e) {
       selector.close();
       throw e;
     }
@@ -71,31 +91,65 @@ final class RelayLoop {
   void close() {
     closed = true;
     wake();
-    ended.join();
+    Uninterruptibles.joinUninterruptibly(thread);
   }
 
+  /** It is called again if it runs out of heap. */
   private void run() {
-    try (selector) {
+    while (!closed) {
       try {
-        while (!closed) {
-          watchListener();
-          long timeout = paused ? RETRY_MILLIS : halfClosed.isEmpty() ? 0 : HALF_CLOSED_MILLIS / 4;
-          selector.select(this::dispatch, timeout);
-          resume();
-          expire();
+        if (roundUnfinished) {
+          repair();
         }
-      } finally {
-        for (SelectionKey key : List.copyOf(selector.keys())) {
-          if (key.attachment() instanceof RelayedConnection connection) {
-            connection.abandon();
-          }
-        }
+        roundUnfinished = true;
+        watchListener();
+        long timeout = paused ? RETRY_MILLIS : halfClosed.isEmpty() ? 0 : HALF_CLOSED_MILLIS / 4;
+        Thread.interrupted(); // With the flag set, select would never wait.
+        selector.select(dispatcher, timeout);
+        resume();
+        expire();
+        roundUnfinished = false;
+      } catch (OutOfMemoryError shortage) {
+        Shortages.pause();
+      } catch (IOException | RuntimeException | Error e) {
+        Threads.report(e);
+        Shortages.pause();
       }
+    }
+    for (SelectionKey key : List.copyOf(selector.keys())) {
+      if (key.attachment() instanceof RelayedConnection connection) {
+        connection.abandon();
+      }
+    }
+    try {
+      selector.close();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
-    } finally {
-      ended.complete(null);
     }
+  }
+
+  /** Cleans up after a round that threw. It costs the one connection that was being served. */
+  private void repair() {
+    if (serving != null) {
+      serving.reset();
+      serving = null;
+    }
+    if (accepted != null) {
+      RelayedConnection.close(accepted, true);
+      accepted = null;
+    }
+    // The selector forgets a change of interest if it runs out of heap while applying it.
+    for (SelectionKey key : selector.keys()) {
+      if (key.isValid() && key != acceptKey) {
+        int interest = key.interestOps();
+        try {
+          key.interestOps(0);
+        } finally {
+          key.interestOps(interest);
+        }
+      }
+    }
+    pause();
   }
 
   private void watchListener() {
@@ -108,16 +162,31 @@ final class RelayLoop {
 
   private void dispatch(SelectionKey key) {
     if (key.attachment() instanceof RelayedConnection connection) {
+      serving = connection;
       connection.onReady(key);
-      return;
+    } else {
+      accept();
     }
+    serving = null;
+  }
+
+  private void accept() {
+    // The JDK loses a socket if the heap runs out inside accept. Better to leave the client queued.
+    headroom = new byte[HEADROOM_BYTES];
+    headroom = null;
     try {
-      SocketChannel client = listener.accept();
-      if (client != null) {
-        RelayedConnection.open(this, client);
-      }
+      accepted = listener.accept();
     } catch (IOException outOfDescriptorsOrClosed) {
       pause();
+    }
+    if (accepted != null) {
+      try {
+        serving = new RelayedConnection(this, accepted);
+        serving.place();
+      } catch (IOException alreadyReset) {
+        RelayedConnection.close(accepted, true);
+      }
+      accepted = null;
     }
   }
 
@@ -137,9 +206,11 @@ final class RelayLoop {
   private void resume() {
     if (paused && millisSince(pausedAt) >= RETRY_MILLIS) {
       paused = false;
-      List<RelayedConnection> waiting = List.copyOf(unplaced);
-      unplaced.clear();
-      waiting.forEach(RelayedConnection::place);
+      for (int left = unplaced.size(); left > 0; left--) {
+        serving = unplaced.remove(0);
+        serving.place();
+        serving = null;
+      }
     }
   }
 

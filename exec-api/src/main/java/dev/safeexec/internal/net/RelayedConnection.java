@@ -17,8 +17,8 @@ final class RelayedConnection {
   private final RelayLoop loop;
   private final SocketChannel client;
   private final SelectionKey clientKey;
-  private final Flow requests = new Flow();
-  private final Flow responses = new Flow();
+  private final OneWayCopy requests = new OneWayCopy();
+  private final OneWayCopy responses = new OneWayCopy();
   private final List<Backend> refused = new ArrayList<>(0);
 
   /** The backend that counts this connection, until it has nothing more to say. */
@@ -27,18 +27,10 @@ final class RelayedConnection {
   private @Nullable SocketChannel server;
   private @Nullable SelectionKey serverKey;
 
-  private RelayedConnection(RelayLoop loop, SocketChannel client) throws IOException {
+  RelayedConnection(RelayLoop loop, SocketChannel client) throws IOException {
     this.loop = loop;
     this.client = client;
     this.clientKey = register(client);
-  }
-
-  static void open(RelayLoop loop, SocketChannel client) {
-    try {
-      new RelayedConnection(loop, client).place();
-    } catch (IOException alreadyReset) {
-      close(client, true);
-    }
   }
 
   private SelectionKey register(SocketChannel socket) throws IOException {
@@ -124,13 +116,13 @@ final class RelayedConnection {
     serverKey.interestOps(interest(responses, requests));
   }
 
-  private static boolean isDue(Flow flow, boolean ofSource, int ready) {
+  private static boolean isDue(OneWayCopy flow, boolean ofSource, int ready) {
     return ofSource
         ? (ready & OP_READ) != 0 && flow.wantsToRead()
         : (ready & OP_WRITE) != 0 && flow.wantsToWrite();
   }
 
-  private static int interest(Flow from, Flow to) {
+  private static int interest(OneWayCopy from, OneWayCopy to) {
     return (from.wantsToRead() ? OP_READ : 0) | (to.wantsToWrite() ? OP_WRITE : 0);
   }
 
@@ -146,6 +138,11 @@ final class RelayedConnection {
     close(!responses.ended());
   }
 
+  /** Closes both sockets with a reset, since bytes may have been lost. */
+  void reset() {
+    close(true);
+  }
+
   /** A failure is passed on as a reset, so that half a response never looks like a whole one. */
   private void close(boolean reset) {
     close(client, reset);
@@ -154,7 +151,7 @@ final class RelayedConnection {
     loop.forget(this);
   }
 
-  private static void close(@Nullable SocketChannel socket, boolean reset) {
+  static void close(@Nullable SocketChannel socket, boolean reset) {
     try (socket) {
       if (socket != null && reset) {
         socket.setOption(StandardSocketOptions.SO_LINGER, 0);

@@ -1,211 +1,320 @@
 package dev.safeexec.internal.supervise;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.safeexec.command.ExecException;
-import dev.safeexec.fork.ForkException;
+import dev.safeexec.internal.base.Clock;
 import dev.safeexec.internal.base.Times;
-import dev.safeexec.internal.fork.ForkInternals;
-import dev.safeexec.internal.ipc.jvm.JvmSpec;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps numbered slots filled with ready JVMs. It is thread-safe.
+ * Keeps numbered slots filled with ready members. It is thread-safe.
  *
- * <p>To retire a JVM is to raise {@code DRAIN} and {@code FINISHED}, wait for it until a deadline
- * that starts at once, and then stop it. An interrupt of a waiting caller stops it without that
- * wait, and the flag is kept.
+ * <p>A member that is retired has {@code drainNanos} to finish its work, from that moment, and is
+ * then stopped. An interrupt of a waiting caller stops it at once, and the flag is kept.
+ *
+ * @param <M> the kind of member
  */
-public final class Supervisor {
-  private final IntFunction<JvmSpec> plans;
-  private final RestartPolicy policy;
-  private final Listener listener;
+public final class Supervisor<M extends Member> {
+  final Launcher<M> launcher;
+  final MemberListener<M> listener;
+  final RestartPolicy policy;
+  final Clock clock;
 
-  /** Held throughout a scale or a replacement. {@link #close} does not need it. */
+  /** Held throughout a change that its caller waits for. {@link #close} does not need it. */
   private final ReentrantLock changing = new ReentrantLock();
 
-  // Guarded by this. Slot n is at index n - 1; everyone includes those arriving and leaving.
-  private final List<Keeper> slots = new ArrayList<>();
-  private final List<Keeper> everyone = new ArrayList<>();
+  @GuardedBy("this")
+  private final TreeMap<Integer, SlotSupervisor<M>> slots = new TreeMap<>();
+
+  /** All that have a thread, oldest first: also those about to take a slot, or to leave one. */
+  @GuardedBy("this")
+  private final List<SlotSupervisor<M>> running = new ArrayList<>();
+
+  /** Why each empty slot gave up, the latest last. */
+  @GuardedBy("this")
+  private final Map<SlotSupervisor<M>, ExecException> givenUp = new LinkedHashMap<>();
+
+  @GuardedBy("this")
+  private int restartsOfVacatedSlots;
+
+  @GuardedBy("this")
   private boolean closed;
 
-  /**
-   * Creates a supervisor with no slots.
-   *
-   * @param plans called with the slot's number before each launch
-   */
-  public Supervisor(IntFunction<JvmSpec> plans, RestartPolicy policy, Listener listener) {
-    this.plans = plans;
-    this.policy = policy;
+  private volatile boolean anyGaveUp;
+
+  /** Creates a supervisor with no slots. The clock times the back-off and the budget. */
+  public Supervisor(
+      Launcher<M> launcher, MemberListener<M> listener, RestartPolicy policy, Clock clock) {
+    this.launcher = launcher;
     this.listener = listener;
+    this.policy = policy;
+    this.clock = clock;
   }
 
   /**
    * Retires the slots above {@code count}, or starts the missing ones side by side, and refills any
-   * that gave up. It returns once the old JVMs are dead and the new ones ready.
+   * that gave up. It returns once the old members are dead and the new ones ready.
    *
-   * @throws ExecException if a new JVM never got ready; the other new ones are then retired
+   * @throws ExecException if a new member never got ready; the other new ones are then retired
    */
-  public void scale(int count, Duration drain) {
-    lock();
-    try {
-      List<Keeper> surplus;
-      List<Integer> numbers = new ArrayList<>();
+  public void scale(int count, long drainNanos) {
+    inTurn(
+        () -> {
+          List<SlotSupervisor<M>> surplus;
+          List<Integer> missing = new ArrayList<>();
+          synchronized (this) {
+            surplus = List.copyOf(slots.tailMap(count, false).values());
+            slots.tailMap(count, false).clear();
+            for (int number = 1; number <= count; number++) {
+              if (!slots.containsKey(number) || givenUp.containsKey(slots.get(number))) {
+                missing.add(number);
+              }
+            }
+            noteChange();
+          }
+          retire(surplus, drainNanos);
+          fill(missing, drainNanos);
+        });
+  }
+
+  /**
+   * Slot by slot, starts one more member, waits until it is ready, and then retires the old one.
+   *
+   * @throws ExecException if a new member never got ready; its slot and the later ones keep theirs
+   */
+  public void replaceAll(long drainNanos) {
+    inTurn(() -> numbers().forEach(number -> fill(List.of(number), drainNanos)));
+  }
+
+  /** Does the same for one slot, and returns false if there is no such slot. */
+  public boolean replace(int number, long drainNanos) {
+    boolean[] found = new boolean[1];
+    inTurn(
+        () -> {
+          found[0] = numbers().contains(number);
+          fill(found[0] ? List.of(number) : List.of(), drainNanos);
+        });
+    return found[0];
+  }
+
+  /**
+   * Retires a slot's member first, and then starts another with a fresh budget, for members that
+   * cannot run side by side.
+   *
+   * @throws ExecException if the new member never got ready; the slot then goes on trying
+   */
+  public void restart(int number, long drainNanos) {
+    inTurn(
+        () -> {
+          SlotSupervisor<M> old;
+          synchronized (this) {
+            old = Objects.requireNonNull(slots.get(number));
+          }
+          retire(List.of(old), drainNanos);
+          SlotSupervisor<M> fresh;
+          synchronized (this) {
+            requireOpen(number);
+            fresh = occupy(number, old.restarts(), new RestartHistory(policy));
+          }
+          fresh.awaitFirst();
+        });
+  }
+
+  /** Adds a slot with the lowest free number, and does not wait for its member. */
+  public synchronized void addSlot() {
+    int number = 1;
+    while (slots.containsKey(number)) {
+      number++;
+    }
+    if (!closed) {
+      var unused = occupy(number, 0, new RestartHistory(policy));
+    }
+  }
+
+  /** Refills, without waiting, each slot that gave up and whose window has since moved on. */
+  public void revive() {
+    if (anyGaveUp) {
       synchronized (this) {
-        List<Keeper> tail = slots.subList(Math.min(count, slots.size()), slots.size());
-        surplus = List.copyOf(tail);
-        tail.clear();
-        for (int number = 1; number <= count; number++) {
-          if (number > slots.size() || slots.get(number - 1).gaveUp()) {
-            numbers.add(number);
+        for (SlotSupervisor<M> old : List.copyOf(givenUp.keySet())) {
+          if (!closed && old.history.spend(clock.nanoTime())) {
+            var unused = occupy(old.number, old.restarts() + 1, old.history);
           }
         }
       }
-      retire(surplus, drain);
-      fill(numbers, drain);
-    } finally {
-      changing.unlock();
     }
   }
 
-  /**
-   * Slot by slot, starts one more JVM, waits until it is ready, and then retires the old one.
-   *
-   * @throws ExecException if a new JVM never got ready; its slot and the later ones keep theirs
-   */
-  public void replaceAll(Duration drain) {
-    lock();
-    try {
-      for (int number = 1; number <= size(); number++) {
-        fill(List.of(number), drain);
-      }
-    } finally {
-      changing.unlock();
-    }
-  }
-
-  private void fill(List<Integer> numbers, Duration drain) {
-    List<Keeper> fresh = new ArrayList<>();
-    List<Keeper> unwanted = fresh;
+  private void fill(List<Integer> numbers, long drainNanos) {
+    List<SlotSupervisor<M>> fresh = new ArrayList<>(numbers.size());
+    List<SlotSupervisor<M>> unwanted = fresh;
     try {
       synchronized (this) {
-        if (closed) {
-          throw new ForkException("The workers have been closed.");
-        }
+        requireOpen(1);
         for (int number : numbers) {
-          int restarts = number > slots.size() ? 0 : slots.get(number - 1).restarts();
-          fresh.add(enlist(number, restarts, new Deaths(policy)));
-          fresh.get(fresh.size() - 1).start(true);
+          SlotSupervisor<M> old = slots.get(number);
+          int restarts = old == null ? 0 : old.restarts();
+          fresh.add(start(number, restarts, new RestartHistory(policy), false));
         }
       }
-      fresh.forEach(Keeper::awaitFirst);
+      fresh.forEach(SlotSupervisor::awaitFirst);
       unwanted = install(fresh);
     } finally {
-      retire(unwanted, drain);
+      retire(unwanted, drainNanos);
     }
   }
 
-  /** Puts keepers in their slots, and returns those whom they displace. */
-  private synchronized List<Keeper> install(List<Keeper> fresh) {
-    List<Keeper> displaced = new ArrayList<>();
-    for (Keeper keeper : fresh) {
-      if (keeper.number > slots.size()) {
-        slots.add(keeper);
-      } else {
-        displaced.add(slots.set(keeper.number - 1, keeper));
-      }
+  /** Gives their slots to those whose members are ready, and returns those whom they displace. */
+  private synchronized List<SlotSupervisor<M>> install(List<SlotSupervisor<M>> fresh) {
+    List<SlotSupervisor<M>> displaced = new ArrayList<>(fresh.size());
+    for (SlotSupervisor<M> slot : fresh) {
+      displaced.add(slots.put(slot.number, slot));
     }
+    displaced.removeIf(Objects::isNull);
+    noteChange();
     return displaced;
   }
 
-  private synchronized Keeper enlist(int number, int restarts, Deaths deaths) {
-    Keeper keeper = new Keeper(number, restarts, deaths, plans, policy, listener);
-    everyone.add(keeper);
-    return keeper;
+  /** Gives a slot at once to a thread that goes on trying if its first member fails. */
+  @GuardedBy("this")
+  private SlotSupervisor<M> occupy(int number, int restarts, RestartHistory history) {
+    SlotSupervisor<M> slot = start(number, restarts, history, true);
+    slots.put(number, slot);
+    noteChange();
+    return slot;
   }
 
-  /**
-   * Refills, without waiting, each slot that gave up and whose window has since moved on. {@link
-   * Listener#revived} is called under a lock, so it must be brief.
-   */
-  public synchronized void revive() {
-    for (int i = 0; i < slots.size() && !closed; i++) {
-      Keeper old = slots.get(i);
-      if (old.gaveUp() && old.deaths.spend(System.nanoTime())) {
-        everyone.remove(old);
-        slots.set(i, enlist(old.number, old.restarts() + 1, old.deaths));
-        listener.revived(old.number);
-        slots.get(i).start(false);
-      }
+  @GuardedBy("this")
+  private SlotSupervisor<M> start(
+      int number, int restarts, RestartHistory history, boolean persistent) {
+    SlotSupervisor<M> slot = new SlotSupervisor<>(this, number, restarts, history, persistent);
+    running.add(slot);
+    try {
+      slot.start();
+    } catch (OutOfMemoryError noThread) {
+      running.remove(slot);
+      throw noThread;
+    }
+    return slot;
+  }
+
+  @GuardedBy("this")
+  private void requireOpen(int number) {
+    if (closed) {
+      throw launcher.failure(launcher.name(number) + " has been closed for good.", null);
     }
   }
 
-  /** The number of slots, filled or not. */
-  public synchronized int size() {
-    return slots.size();
+  void gaveUp(SlotSupervisor<M> slot, ExecException failure) {
+    synchronized (this) {
+      givenUp.put(slot, failure);
+    }
+    listener.gaveUp(slot.number, failure);
   }
 
-  /** Whether there are slots, and every one has spent its budget. */
-  public synchronized boolean allGaveUp() {
-    return !slots.isEmpty() && slots.stream().allMatch(Keeper::gaveUp);
+  /** Hears that a slot's thread is about to end. */
+  synchronized void ended(SlotSupervisor<M> slot, boolean vacated) {
+    running.remove(slot);
+    if (vacated && slots.remove(slot.number, slot)) {
+      restartsOfVacatedSlots += slot.restarts();
+    }
+    noteChange();
   }
 
-  /** The JVMs that are starting, serving or draining, by number and then by age. */
-  public synchronized List<Member> members() {
-    return everyone.stream()
-        .map(Keeper::member)
+  @GuardedBy("this")
+  private void noteChange() {
+    List<SlotSupervisor<M>> current = new ArrayList<>(running);
+    current.addAll(slots.values());
+    givenUp.keySet().retainAll(current);
+    anyGaveUp = !givenUp.isEmpty();
+    @Nullable ExecException outage = null;
+    if (!slots.isEmpty() && givenUp.keySet().containsAll(slots.values())) {
+      outage = givenUp.values().stream().reduce((earlier, later) -> later).orElseThrow();
+    }
+    listener.slotsChanged(outage);
+  }
+
+  /** The numbers of the slots, filled or not. */
+  public synchronized List<Integer> numbers() {
+    return List.copyOf(slots.keySet());
+  }
+
+  /** Whether some slot is empty because its budget is spent. */
+  public boolean anyGaveUp() {
+    return anyGaveUp;
+  }
+
+  /** The members that are starting, serving or draining, by number and then by age. */
+  public synchronized List<M> members() {
+    return running.stream()
+        .map(SlotSupervisor::member)
         .filter(Objects::nonNull)
         .sorted(Comparator.comparingInt(Member::number))
         .toList();
   }
 
-  /** How many JVMs of the present slots have died unasked and been restarted. */
+  /** How many members have died unasked and been restarted. */
   public synchronized int restarts() {
-    return slots.stream().mapToInt(Keeper::restarts).sum();
+    return restartsOfVacatedSlots
+        + slots.values().stream().mapToInt(SlotSupervisor::restarts).sum();
   }
 
   /**
-   * Retires all JVMs side by side, ends any scale or replacement under way, and returns once all
-   * are dead. It may be called again, with zero to cut the drain short.
+   * Retires all members side by side, ends any change under way, and returns once all are dead. It
+   * may be called again, with less time.
    */
-  public void close(Duration drain) {
-    List<Keeper> all;
+  public void close(long drainNanos) {
+    List<SlotSupervisor<M>> all;
     synchronized (this) {
       closed = true;
-      all = List.copyOf(everyone);
+      all = List.copyOf(running);
     }
-    retire(all, drain);
+    retire(all, drainNanos);
   }
 
-  private void retire(List<Keeper> keepers, Duration drain) {
-    keepers.forEach(keeper -> keeper.retire(Times.nanos(drain)));
-    boolean interrupted = false;
-    for (int i = 0; i < keepers.size(); ) {
+  private void retire(List<SlotSupervisor<M>> leaving, long drainNanos) {
+    long start = System.nanoTime();
+    boolean interrupted = Thread.interrupted();
+    long limit = interrupted ? 0 : drainNanos;
+    for (int done = 0; done < leaving.size(); ) {
+      for (int i = done; i < leaving.size(); i++) {
+        leaving.get(i).retire(limit);
+      }
       try {
-        keepers.get(i).join();
-        i++;
+        long wait = limit <= 0 ? Times.NEVER : Times.left(limit, start);
+        while (done < leaving.size() && leaving.get(done).join(wait)) {
+          done++;
+          wait = limit <= 0 ? Times.NEVER : Times.left(limit, start);
+        }
       } catch (InterruptedException e) {
         interrupted = true;
-        keepers.forEach(keeper -> keeper.retire(0));
       }
-    }
-    synchronized (this) {
-      everyone.removeAll(keepers);
+      // An earlier caller may have allowed more time than this one has.
+      limit = 0;
     }
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
   }
 
-  private void lock() {
+  private void inTurn(Runnable change) {
     try {
       changing.lockInterruptibly();
     } catch (InterruptedException e) {
-      throw ForkInternals.interrupted("another change of the workers to end", e);
+      Thread.currentThread().interrupt();
+      throw launcher.failure("Interrupted while waiting for a start or a restart.", e);
+    }
+    try {
+      change.run();
+    } finally {
+      changing.unlock();
     }
   }
 }

@@ -21,7 +21,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -33,12 +32,12 @@ class RelayTest {
   private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
 
   private final List<Closeable> opened = new ArrayList<>();
-  private Listener listener;
+  private ListeningSocket listener;
   private Relay relay;
 
   @BeforeEach
   void listen() throws IOException {
-    listener = Listener.open(new InetSocketAddress(LOOPBACK, 0), false);
+    listener = ListeningSocket.open(new InetSocketAddress(LOOPBACK, 0), false);
     relay = new Relay(listener.channel());
   }
 
@@ -141,19 +140,19 @@ class RelayTest {
   }
 
   @Test
-  void removedBackendIsIdleOnceItHasEndedItsConnections() throws IOException {
+  void removedBackendIsIdleOnceItHasEndedItsConnections() throws Exception {
     ServerSocket server = track(new ServerSocket(0, 50, LOOPBACK));
     Backend backend = relay.add((InetSocketAddress) server.getLocalSocketAddress());
     Socket client = connect();
     Socket served = accept(server);
 
-    CompletableFuture<Void> idle = relay.remove(backend);
+    relay.remove(backend);
     served.getOutputStream().write(5);
     assertThat(client.getInputStream().read()).isEqualTo(5);
-    assertThat(idle).isNotDone();
+    assertThat(backend.idle()).isFalse();
     served.close();
 
-    assertThat(idle).succeedsWithin(Await.PATIENCE);
+    assertThat(backend.awaitIdle(Await.PATIENCE.toNanos())).isTrue();
   }
 
   private ServerSocket backend() throws IOException {

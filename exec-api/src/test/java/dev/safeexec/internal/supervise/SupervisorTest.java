@@ -5,75 +5,154 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.safeexec.command.ExecException;
 import dev.safeexec.fork.ForkException;
-import dev.safeexec.fork.ForkSettings;
-import dev.safeexec.fork.Quick;
 import dev.safeexec.internal.base.Times;
-import dev.safeexec.internal.fork.ForkInternals;
-import dev.safeexec.internal.ipc.jvm.Endpoint;
-import dev.safeexec.internal.ipc.jvm.EntryPoint;
-import dev.safeexec.internal.ipc.jvm.ForkedJvm;
-import dev.safeexec.internal.ipc.jvm.JvmSpec;
-import dev.safeexec.internal.ipc.jvm.UserClass;
-import dev.safeexec.internal.ipc.link.Flag;
 import dev.safeexec.testing.Await;
 import dev.safeexec.testing.LeakChecked;
+import dev.safeexec.testing.ManualClock;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+/** Its members are plain processes of the JDK, to show that the supervisor needs nothing more. */
 @LeakChecked
 @Tag("one-engine")
-class SupervisorTest implements Listener {
-  private static final Duration LONG = Duration.ofSeconds(30);
+class SupervisorTest
+    implements Launcher<SupervisorTest.Script>, MemberListener<SupervisorTest.Script> {
+  private static final long LONG = Times.NEVER;
+  private static final String GOOD = "echo; read drain; exit 0";
+  private static final String BROKEN = "exit 1";
+  private static final String MUTE = "read drain";
+  private static final String DEAF = "echo; exec sleep 120";
+  private static final Duration FIRST_DELAY = Duration.ofMinutes(1);
 
   private final List<String> events = new CopyOnWriteArrayList<>();
-  private volatile String mode = "good";
-  private final Supervisor supervisor =
-      new Supervisor(
-          number -> new Settings().plan(mode),
-          new RestartPolicy(2, Duration.ofHours(1), Duration.ofMillis(300), Duration.ofHours(1)),
-          this);
+  private final ManualClock clock = new ManualClock();
+  private final Supervisor<Script> supervisor =
+      new Supervisor<>(
+          this,
+          this,
+          new RestartPolicy(2, Duration.ofHours(1), FIRST_DELAY, Duration.ofHours(1)),
+          clock);
 
-  static final class Behaviour implements EntryPoint {
+  /** The steps that will run out of heap the next time that they are taken. */
+  private final Set<String> shortages = ConcurrentHashMap.newKeySet();
+
+  private volatile String script = GOOD;
+
+  /** Ready once it has printed, and drained by the end of its input. */
+  final class Script extends Member {
+    private final Process process;
+
+    Script(int number, int restarts) throws IOException {
+      super(number, restarts);
+      process = new ProcessBuilder("sh", "-c", script).start();
+    }
+
     @Override
-    public void run(Endpoint parent, List<UserClass> programs) throws InterruptedException {
-      String mode = parent.args().get(0);
-      if (mode.equals("broken")) {
-        throw new IllegalStateException("broken build");
+    protected void awaitReady() {
+      runOut("awaitReady");
+      try {
+        while (process.getInputStream().available() == 0) {
+          if (process.waitFor(1, TimeUnit.MILLISECONDS)) {
+            throw new ForkException("broken build");
+          }
+        }
+      } catch (IOException | InterruptedException e) {
+        throw new ForkException("not ready", e);
       }
-      if (!mode.equals("mute")) {
-        parent.link().raise(Flag.READY);
+    }
+
+    @Override
+    protected void awaitEnd() throws InterruptedException {
+      runOut("awaitEnd");
+      process.waitFor();
+    }
+
+    @Override
+    protected void drain(long nanos) throws InterruptedException {
+      runOut("drain");
+      try {
+        process.getOutputStream().close();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
       }
-      parent.link().awaitRaised(mode.equals("deaf") ? Flag.READY : Flag.DRAIN, Times.NEVER);
+      process.waitFor(Math.min(nanos, Times.NEVER / 2), TimeUnit.NANOSECONDS);
+    }
+
+    @Override
+    protected void stop() {
+      runOut("stop");
+      process.destroy();
+      process.onExit().join();
+    }
+
+    @Override
+    protected ExecException causeOfDeath() {
+      return new ForkException("exit code " + process.exitValue());
+    }
+
+    @Override
+    public long pid() {
+      return process.pid();
+    }
+
+    @Override
+    public boolean alive() {
+      return process.isAlive();
     }
   }
 
-  static final class Settings extends ForkSettings<Settings> {
-    JvmSpec plan(String mode) {
-      args(mode).jvmOptions(Quick.OPTIONS);
-      List<UserClass> programs =
-          List.of(ForkInternals.userClass(Behaviour.class, EntryPoint.class));
-      return new JvmSpec("Worker", Behaviour.class, programs, ForkInternals.settings(this));
+  private void runOut(String step) {
+    if (shortages.remove(step)) {
+      throw new OutOfMemoryError(step);
     }
   }
 
   @Override
-  public void started(Member member) {
+  public Script launch(int number, int restarts) {
+    runOut("launch");
+    try {
+      return new Script(number, restarts);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public String name(int number) {
+    return "Script " + number;
+  }
+
+  @Override
+  public ExecException failure(String message, Throwable cause) {
+    return new ForkException(message, cause);
+  }
+
+  @Override
+  public void started(Script member) {
+    runOut("started");
     events.add("started " + member.number());
   }
 
   @Override
-  public void ready(Member member) {
+  public void ready(Script member) {
+    runOut("ready");
     events.add("ready " + member.number());
   }
 
   @Override
-  public void exited(Member member, ForkedJvm.Exit exit) {
-    events.add("exited " + member.number() + " with " + exit.result().exitCode());
+  public void exited(Script member) {
+    runOut("exited");
+    events.add("exited " + member.number() + " with " + member.process.exitValue());
   }
 
   @Override
@@ -83,11 +162,16 @@ class SupervisorTest implements Listener {
 
   @AfterEach
   void close() {
-    supervisor.close(Duration.ZERO);
+    supervisor.close(0);
   }
 
   private List<Long> pids() {
-    return supervisor.members().stream().map(member -> member.jvm().child().pid()).toList();
+    return supervisor.members().stream().map(Member::pid).toList();
+  }
+
+  private void killFirst() {
+    events.clear();
+    ProcessHandle.of(pids().get(0)).orElseThrow().destroyForcibly();
   }
 
   @Test
@@ -114,10 +198,18 @@ class SupervisorTest implements Listener {
   }
 
   @Test
+  void restartEndsTheOldOneFirst() {
+    supervisor.scale(1, LONG);
+    events.clear();
+    supervisor.restart(1, LONG);
+    assertThat(events).containsExactly("exited 1 with 0", "started 1", "ready 1");
+  }
+
+  @Test
   void failedSuccessorLeavesTheOldOne() {
     supervisor.scale(1, LONG);
     List<Long> old = pids();
-    mode = "broken";
+    script = BROKEN;
     assertThatThrownBy(() -> supervisor.replaceAll(LONG)).hasMessageContaining("broken build");
     assertThat(pids()).isEqualTo(old);
   }
@@ -125,34 +217,77 @@ class SupervisorTest implements Listener {
   @Test
   void restartsBackOffAndEndWithTheBudget() {
     supervisor.scale(1, LONG);
-    mode = "broken";
-    events.clear();
-    long start = System.nanoTime();
-    ProcessHandle.of(pids().get(0)).orElseThrow().destroyForcibly();
-    Await.until("giving up", () -> events.toString().contains("gave up"));
-    assertThat(Await.since(start)).isGreaterThan(Duration.ofMillis(300));
+    script = BROKEN;
+    killFirst();
+    Await.until("the back-off", () -> supervisor.restarts() == 2);
+    assertThat(events).containsExactly("exited 1 with 137", "started 1", "exited 1 with 1");
+    clock.advance(FIRST_DELAY);
+    Await.until("giving up", supervisor::anyGaveUp);
     assertThat(events).filteredOn("started 1"::equals).hasSize(2);
     assertThat(events.get(events.size() - 1)).contains("2 restarts", "broken build");
 
-    mode = "good";
+    script = GOOD;
     supervisor.scale(1, LONG);
     assertThat(supervisor.members()).singleElement().matches(Member::serving);
     assertThat(supervisor.restarts()).isEqualTo(2);
   }
 
   @Test
-  void jvmThatIgnoresTheDrainIsStoppedAtTheDeadline() {
-    mode = "deaf";
+  void vacatedSlotIsNotRefilledAndItsNumberIsUsedAgain() {
+    supervisor.scale(2, LONG);
+    supervisor.members().get(0).vacateSlot();
+    killFirst();
+    Await.until("one slot", () -> supervisor.numbers().equals(List.of(2)));
+    supervisor.addSlot();
+    Await.until("the new member", () -> events.contains("ready 1"));
+    assertThat(supervisor.restarts()).isZero();
+  }
+
+  @Test
+  void shortageAtEveryStepLosesNoEventAndSpendsNoBudget() {
+    supervisor.scale(1, LONG);
+    shortages.addAll(
+        List.of("stop", "exited", "launch", "started", "awaitReady", "ready", "awaitEnd", "drain"));
+    killFirst();
+    Await.until("the successor", () -> events.contains("ready 1"));
+    supervisor.close(LONG);
+    assertThat(events)
+        .containsExactly("exited 1 with 137", "started 1", "ready 1", "exited 1 with 0");
+    assertThat(shortages).isEmpty();
+    assertThat(supervisor.restarts()).isOne();
+  }
+
+  @Test
+  void shortageAtTheFirstStartIsThrownToItsCaller() {
+    shortages.add("started");
+    assertThatThrownBy(() -> supervisor.scale(1, LONG)).hasCauseInstanceOf(OutOfMemoryError.class);
+    assertThat(supervisor.members()).isEmpty();
+  }
+
+  @Test
+  void memberThatIgnoresTheDrainIsStoppedAtTheDeadline() {
+    script = DEAF;
     supervisor.scale(1, LONG);
     long start = System.nanoTime();
-    supervisor.close(Duration.ofMillis(200));
+    supervisor.close(200 * Times.MILLISECOND);
     assertThat(Await.since(start)).isGreaterThan(Duration.ofMillis(200));
     assertThat(events).endsWith("exited 1 with 143");
   }
 
   @Test
+  void laterCloseWithLessTimeCutsTheDrainShort() {
+    script = DEAF;
+    supervisor.scale(1, LONG);
+    var patient = CompletableFuture.runAsync(() -> supervisor.close(LONG));
+    Await.until("the drain", () -> supervisor.members().get(0).leaving());
+    supervisor.close(Times.MILLISECOND);
+    patient.join();
+    assertThat(events).endsWith("exited 1 with 143");
+  }
+
+  @Test
   void closeEndsAStartThatIsUnderWay() {
-    mode = "mute";
+    script = MUTE;
     var start = CompletableFuture.runAsync(() -> supervisor.scale(1, LONG));
     Await.until("the launch", () -> events.contains("started 1"));
     supervisor.close(LONG);

@@ -116,6 +116,11 @@ public final class ForkedJvm {
     }
   }
 
+  /** Says of a dead JVM that none will follow it, so that nothing more is prepared for one. */
+  public void expectNoSuccessor() {
+    process.archive.jvmDismissed();
+  }
+
   /** Begins to kill the whole tree, and does not wait. A suspended JVM gets no time to run. */
   public void kill() {
     killed = true;

@@ -1,0 +1,105 @@
+package dev.safeexec.cluster;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.safeexec.fork.ForkException;
+import dev.safeexec.internal.base.Shortages;
+import dev.safeexec.internal.base.Threads;
+import dev.safeexec.internal.net.IgnoredHangup;
+import dev.safeexec.internal.os.Capability;
+import dev.safeexec.internal.run.start.Engines;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandleProxies;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one cluster's reload on SIGHUP. The JVM has one handler, which all clusters share and the
+ * last gives back. {@code sun.misc.Signal} is used by reflection, as naming it is a warning that
+ * cannot be suppressed.
+ */
+final class ReloadSignal {
+  private static final List<ReloadSignal> SUBSCRIBERS = new CopyOnWriteArrayList<>();
+
+  /** Guarded by the class. */
+  private static @Nullable Object formerHandler;
+
+  private final Runnable reload;
+  private final AtomicBoolean due = new AtomicBoolean();
+
+  ReloadSignal(Runnable reload) {
+    this.reload = reload;
+  }
+
+  void subscribe() {
+    synchronized (ReloadSignal.class) {
+      if (SUBSCRIBERS.isEmpty()) {
+        formerHandler = takeOver();
+      }
+      SUBSCRIBERS.add(this);
+    }
+  }
+
+  void unsubscribe() {
+    synchronized (ReloadSignal.class) {
+      if (SUBSCRIBERS.remove(this) && SUBSCRIBERS.isEmpty()) {
+        try {
+          install(formerHandler);
+        } catch (ReflectiveOperationException e) {
+          throw new LinkageError("The handler could be installed before", e);
+        }
+      }
+    }
+  }
+
+  /** Signals that come during a reload ask for one more, since the code may be newer again. */
+  private void request() {
+    if (due.compareAndSet(false, true)) {
+      Shortages.outlast(() -> Threads.execute(this::reloadWhenFree));
+    }
+  }
+
+  private synchronized void reloadWhenFree() {
+    due.set(false);
+    reload.run(); // A failure goes to the uncaught exception handler.
+  }
+
+  private static Object takeOver() {
+    try {
+      Runnable tellAll = () -> SUBSCRIBERS.forEach(ReloadSignal::request);
+      MethodHandle run =
+          MethodHandles.lookup().bind(tellAll, "run", MethodType.methodType(void.class));
+      Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
+      Object handler =
+          MethodHandleProxies.asInterfaceInstance(
+              handlerType, MethodHandles.dropArguments(run, 0, Object.class));
+      Object former = install(handler);
+      // The JVM silently leaves the signal ignored if it was so at the start, as under nohup.
+      if (former.equals(handlerType.getField("SIG_IGN").get(null))) {
+        if (!Engines.current().has(Capability.LINUX_SYSTEM_CALLS)) {
+          throw new ForkException(
+              "Cannot reload on SIGHUP, which this JVM was started to ignore. Start it without"
+                  + " nohup, or call reload() yourself.");
+        }
+        IgnoredHangup.restore();
+        install(handler);
+      }
+      return former;
+    } catch (ReflectiveOperationException e) {
+      throw new ForkException(
+          "Cannot reload on SIGHUP, which Windows lacks and -Xrs turns off. Call reload() yourself.",
+          e);
+    }
+  }
+
+  @CanIgnoreReturnValue
+  private static Object install(@Nullable Object handler) throws ReflectiveOperationException {
+    Class<?> signal = Class.forName("sun.misc.Signal");
+    return signal
+        .getMethod("handle", signal, Class.forName("sun.misc.SignalHandler"))
+        .invoke(null, signal.getConstructor(String.class).newInstance("HUP"), handler);
+  }
+}
