@@ -143,6 +143,49 @@ class ForkEndingTest {
   }
 
   @Test
+  void waitForKeepsFarMoreRepliesThanTheQueueHolds() {
+    try (var fork = Puppet.builder().start()) {
+      fork.send(COUNT.of(20_000));
+      fork.waitFor();
+      assertThat(fork.messages().map(Integer::valueOf))
+          .isEqualTo(IntStream.range(0, 20_000).boxed().toList());
+    }
+  }
+
+  @Test
+  void waitForThrowsAndLosesNothingWhenRepliesPassTheirLimit() {
+    try (var fork = Puppet.builder().maxQueuedBytes(1000).start()) {
+      fork.send(COUNT.of(2000));
+      assertThatThrownBy(fork::waitFor)
+          .hasMessageContainingAll("nobody receives", "maxQueuedBytes");
+      assertThat(fork.messages().map(Integer::valueOf))
+          .isEqualTo(IntStream.range(0, 2000).boxed().toList());
+      assertThat(fork.waitFor().exitCode()).isZero();
+    }
+  }
+
+  @Test
+  void closeLetsTheWorkFinishAndSaysSoWhenItHadToDropReplies(@TempDir Path dir) {
+    var fork = Puppet.builder().maxQueuedBytes(1000).start();
+    fork.send(COUNT.of(2000));
+    fork.send(APPEND.of(dir.resolve("log")));
+    assertThatThrownBy(() -> fork.close(Duration.ofHours(1)))
+        .hasMessageContaining("close() dropped");
+    assertThat(dir.resolve("log")).hasContent("x");
+  }
+
+  @Test
+  void interruptedWaitForStopsTheForkAndThrows() {
+    try (var fork = Puppet.builder().start()) {
+      ask(fork, SPIN.now());
+      Thread.currentThread().interrupt();
+      assertThatThrownBy(fork::waitFor).hasCauseInstanceOf(InterruptedException.class);
+      assertThat(Thread.interrupted()).isTrue();
+      assertThat(fork.child().isAlive()).isFalse();
+    }
+  }
+
+  @Test
   void closeTakesNoMessageFromAnotherReader() throws Exception {
     var fork = Puppet.builder().queueCapacity(2).start();
     var reading = new CountDownLatch(1);

@@ -177,7 +177,42 @@ class LaunchModesTest {
   @ParameterizedTest
   @EnumSource(LoaderImplementation.class)
   void springBootJar(LoaderImplementation loader) throws IOException {
-    Path jar = jar("boot " + loader + ".jar", "-e", "app.Main");
+    assertRunsRepackaged(jar("boot " + loader + ".jar", "-e", "app.Main"), loader);
+  }
+
+  @Test
+  void springBootWar() throws IOException {
+    Path inside = Files.createDirectories(home.resolve("war/WEB-INF/classes/app"));
+    for (String name : List.of("Main.class", "Main$Note.class")) {
+      Files.copy(classes.resolve("app").resolve(name), inside.resolve(name));
+    }
+    Path war = home.resolve("boot app.war");
+    tool("jar", "-c", "-f", war, "-e", "app.Main", "-C", home.resolve("war"), ".");
+    assertRunsRepackaged(war, LoaderImplementation.DEFAULT);
+  }
+
+  /** Stands for a jpackage image, which has a runtime and no launcher. */
+  static final class Packaged {
+    public static void main(String[] args) {
+      var builder = Puppet.builder();
+      builder.start().close();
+      System.setProperty("java.home", args[0]);
+      try {
+        builder.start().close();
+      } catch (ForkException e) {
+        System.out.println(e.getMessage());
+      }
+    }
+  }
+
+  @Test
+  void imageWithoutJavaSaysSo() throws Exception {
+    assertThat(Jvm.of(Packaged.class).run(home.toString()).get(0))
+        .contains("has no java program", "--strip-native-commands", "javaHome");
+  }
+
+  private static void assertRunsRepackaged(Path jar, LoaderImplementation loader)
+      throws IOException {
     var repackager = new Repackager(jar.toFile());
     repackager.setLoaderImplementation(loader);
     repackager.repackage(

@@ -188,6 +188,26 @@ class SharingTest {
     assertThat(directory).isEmptyDirectory();
   }
 
+  @Test
+  @Tag("one-engine")
+  void runtimeOfJavaBaseAloneSharesAndCloses() throws Exception {
+    assertThat(Jvm.of(Holder.class).options("--limit-modules=java.base").run())
+        .containsExactly("1");
+  }
+
+  @Test
+  @Tag("one-engine")
+  void filesOfAKilledJvmGoWhenTheNextOneSharesByName() throws Exception {
+    String[] options = {"-Dsafeexec.shm.dir=" + directory, "-Dsafeexec.internal.namedMemory=true"};
+    try (Jvm.Running killed = Jvm.of(Holder.class).options(options).start(options)) {
+      assertThat(killed.readLine()).isEqualTo("1");
+      killed.process().destroyForcibly().waitFor();
+    }
+    assertThat(directory).isNotEmptyDirectory();
+    Jvm.of(Holder.class).options(options).run(options);
+    assertThat(directory).isEmptyDirectory();
+  }
+
   /** Counts a process's mappings of shared memory, less those of its channels. */
   static long mapped(long pid) {
     return Processes.read(pid, "maps")

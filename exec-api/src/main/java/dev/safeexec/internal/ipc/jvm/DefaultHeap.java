@@ -6,6 +6,7 @@ import java.util.List;
 
 /** Chooses the heap of a JVM that cannot see for itself how much memory it may have. */
 final class DefaultHeap {
+  private static final long UNKNOWN = Long.MAX_VALUE;
   private static final List<String> HEAP_OPTIONS =
       List.of("-Xmx", "-Xms", "-XX:MaxHeapSize=", "-XX:InitialHeapSize=", "-XX:MaxRAM=");
 
@@ -20,15 +21,15 @@ final class DefaultHeap {
         }
       }
     }
-    // A sandbox hides /proc/self, where a JVM learns of its container's limit.
-    long memory = command.sandboxes().isEmpty() ? Long.MAX_VALUE : containerMemory();
     long limit =
-        command.limits().isPresent() ? command.limits().get().memory().orElse(memory) : memory;
-    if (limit == Long.MAX_VALUE) {
+        command.limits().isPresent() ? command.limits().get().memory().orElse(UNKNOWN) : UNKNOWN;
+    // A sandbox hides /proc/self, where a JVM learns of its container's limit.
+    if (limit == UNKNOWN && command.sandboxes().isEmpty()) {
       return List.of();
     }
     // With its usual share of that, a full heap is an OutOfMemoryError and not a kill.
-    return List.of("-XX:MaxRAM=" + Math.min(limit, memory));
+    long memory = Math.min(limit, containerMemory());
+    return memory == UNKNOWN ? List.of() : List.of("-XX:MaxRAM=" + memory);
   }
 
   private static long containerMemory() {
@@ -37,7 +38,7 @@ final class DefaultHeap {
       return (long)
           bean.getMethod("getTotalMemorySize").invoke(ManagementFactory.getOperatingSystemMXBean());
     } catch (ReflectiveOperationException | LinkageError noManagement) {
-      return Long.MAX_VALUE;
+      return UNKNOWN;
     }
   }
 }

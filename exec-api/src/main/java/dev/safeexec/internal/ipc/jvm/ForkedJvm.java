@@ -51,7 +51,7 @@ public final class ForkedJvm {
    * @throws ExecException if it did not connect, or the thread was interrupted
    */
   public static ForkedJvm launch(JvmSpec spec) {
-    return JvmLauncher.launch(spec);
+    return LaunchSequence.launch(spec);
   }
 
   void watch() {

@@ -1,7 +1,7 @@
 /**
  * Starting another JVM, and seeing it out.
  *
- * <p>{@link dev.safeexec.internal.ipc.jvm.JvmLauncher} works out the command, leaves the options
+ * <p>{@link dev.safeexec.internal.ipc.jvm.LaunchSequence} works out the command, leaves the options
  * and the handshake in a private directory, and starts {@code java}. There {@link
  * dev.safeexec.internal.ipc.jvm.ForkedMain} reads the handshake, connects, checks the message
  * types, and runs an {@link dev.safeexec.internal.ipc.jvm.EntryPoint}, which raises {@code READY}.

@@ -15,12 +15,12 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a JVM from its description to its connection. */
-final class JvmLauncher {
+final class LaunchSequence {
   private final JvmSpec spec;
   private final Rendezvous rendezvous;
   private final long launchedAt = System.nanoTime();
 
-  private JvmLauncher(JvmSpec spec, Rendezvous rendezvous) {
+  private LaunchSequence(JvmSpec spec, Rendezvous rendezvous) {
     this.spec = spec;
     this.rendezvous = rendezvous;
   }
@@ -38,7 +38,7 @@ final class JvmLauncher {
     try {
       try (Rendezvous rendezvous =
           Rendezvous.open(route, settings.limits(), spec.carriesMemory())) {
-        jvm = new JvmLauncher(spec, rendezvous).start();
+        jvm = new LaunchSequence(spec, rendezvous).start();
       }
       launched = true;
       return jvm;
