@@ -207,7 +207,7 @@ abstract class Argvs {
     new PrintWriter(new ProcessBuilder("python3", "-").start().getOutputStream(), true).printf("%s", v); // SHELL
     new ProcessBuilder("ssh", "host", "bash -s").start().getOutputStream().write(v.getBytes(StandardCharsets.UTF_8)); // SHELL
     given.transferTo(new ProcessBuilder("sudo", "sh").inheritIO().start().getOutputStream()); // SHELL
-    send(new ProcessBuilder("cmd").start(), v);
+    send(new ProcessBuilder("cmd").start(), v); // SHELL
     new ProcessBuilder("sh").start().getOutputStream().write("id".getBytes(StandardCharsets.UTF_8));
     new ProcessBuilder("python3", "tool.py").start().outputWriter().write(v);
     new ProcessBuilder("perl", "-ne", "print").start().outputWriter().write(v);
@@ -217,7 +217,7 @@ abstract class Argvs {
   }
 
   private void send(Process process, String line) throws IOException {
-    process.outputWriter().write(line); // SHELL
+    process.outputWriter().write(line);
   }
 
   static class Session {

@@ -4,7 +4,7 @@ import java.util.function.*;
 import java.util.stream.*;
 
 /** Control flow, helpers and lambdas. */
-class Flow {
+public class Flow {
   static void sh(@Wrapped.ShellScript String script) {}
 
   void reassignment(String v, boolean b) {
@@ -161,7 +161,7 @@ class Flow {
     sh(stub()); // SHELL
     constantOnly("a", 2);
     oneBadCaller("a");
-    oneBadCaller(v);
+    oneBadCaller(v); // SHELL Flow.oneBadCaller passes it to Flow.sh
     StringBuilder script = new StringBuilder();
     extend(script, "a");
     sh(script.toString());
@@ -192,7 +192,7 @@ class Flow {
   }
 
   private void oneBadCaller(String s) {
-    sh(s); // SHELL `v` (line
+    sh(s);
   }
 
   private void each(String... scripts) {
@@ -241,13 +241,13 @@ class Flow {
     List.of("a", "b").forEach(Flow::sh);
     List.of("a", v).forEach(Flow::sh); // SHELL
     withEach(s -> sh(s));
-    return this::escapes;
+    return this::escapes; // SHELL
   }
 
   private void withEach(Consumer<String> action) { action.accept("a"); }
 
   private void escapes(String s) {
-    sh(s); // SHELL
+    sh(s);
   }
 
   private static final UnaryOperator<String> QUIET = s -> s + " -q";

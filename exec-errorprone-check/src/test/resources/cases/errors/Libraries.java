@@ -144,6 +144,23 @@ class Libraries {
     exec.exec(v, v, new String[] {"ls", v}, v, false, false);
   }
 
+  void hutool(String v) {
+    cn.hutool.core.util.RuntimeUtil.exec("lp " + v); // SPLIT
+    cn.hutool.core.util.RuntimeUtil.execForLines(StandardCharsets.UTF_8, "lp " + v); // SPLIT
+    cn.hutool.core.util.RuntimeUtil.execForStr("sh", "-c", v); // SHELL
+    cn.hutool.core.util.RuntimeUtil.exec("lp", v);
+  }
+
+  void waits(String v) {
+    org.testcontainers.containers.wait.strategy.Wait.forSuccessfulCommand("test -e " + v); // SHELL
+    new org.testcontainers.containers.wait.strategy.ShellStrategy().withCommand(v); // SHELL
+  }
+
+  void ganymed(String v, ch.ethz.ssh2.Session ganymed, com.trilead.ssh2.Session trilead) throws IOException {
+    ganymed.execCommand("lp " + v); // SHELL
+    trilead.execCommand("lp " + v); // SHELL
+  }
+
   void jenkins(String v, hudson.Launcher launcher) {
     launcher.launch().cmdAsSingleString("ls " + v); // SPLIT
     launcher.launch("ls " + v, Map.of(), null, null); // SPLIT

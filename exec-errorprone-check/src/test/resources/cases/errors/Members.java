@@ -2,7 +2,7 @@ import java.io.*;
 import java.util.*;
 
 /** Fields, constructors, enums and records. */
-class Members {
+public class Members {
   static void sh(@Wrapped.ShellScript String script) {}
 
   @interface Inject {}
@@ -27,7 +27,7 @@ class Members {
     TABLE.put("a", "b");
   }
 
-  Members(boolean b, String given) {
+  public Members(boolean b, String given) {
     this.chosen = b ? "a" : "b";
     this.given = given;
   }
@@ -82,7 +82,7 @@ class Members {
   }
 
   enum Configured {
-    HOME(System.getenv("HOME"));
+    HOME(System.getenv("HOME")); // SHELL
 
     final String path;
 
@@ -103,7 +103,7 @@ class Members {
 
   void objects(Probe probe, Configured configured, Request request) {
     sh(probe.script() + probe.flags() + probe.script);
-    sh(configured.path); // SHELL
+    sh(configured.path);
     sh(new Step("a").script());
     sh("a " + request.count());
     sh(request.script()); // SHELL

@@ -56,14 +56,30 @@ class CasesTest {
     return check(Runtime.version().feature() >= 25 ? "java25" : "java17", Compilation.ALL);
   }
 
-  private Stream<DynamicTest> check(String directory, String flags) throws IOException {
-    Path[] sources;
-    try (Stream<Path> files =
-        Files.walk(Compilation.RESOURCES.resolve("cases").resolve(directory))) {
-      sources = files.filter(Files::isRegularFile).sorted().toArray(Path[]::new);
-    }
+  @TestFactory
+  Stream<DynamicTest> valuesAreFollowedAcrossFiles() throws IOException {
+    return check("flow", Compilation.ALL);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> valuesAreFollowedWhenJavacFinishesOneFileAtATime() throws IOException {
+    return check("flow", Compilation.ALL, "-XDcompilePolicy=byfile");
+  }
+
+  @TestFactory
+  Stream<DynamicTest> fieldsThatGeneratedCodeCanSetAreNotConstant() throws IOException {
+    return check(
+        "generated",
+        Compilation.ALL,
+        "-processor",
+        "lombok.launch.AnnotationProcessorHider$AnnotationProcessor");
+  }
+
+  private Stream<DynamicTest> check(String directory, String flags, String... options)
+      throws IOException {
+    Path[] sources = Compilation.cases(directory);
     assertThat(sources).isNotEmpty();
-    Compilation compilation = Compilation.of(output, flags, sources);
+    Compilation compilation = Compilation.of(output, List.of(options), flags, sources);
     assertThat(compilation.messages())
         .as("errors from javac itself")
         .allMatch(message -> message.startsWith("["));

@@ -126,6 +126,24 @@ class LimitsTest {
   }
 
   @Test
+  void aValueIsFollowedAroundALongCycleOfClasses() throws IOException {
+    String classes =
+        times(
+                500,
+                i ->
+                    "static class C%d { void run(String s) { if (s.isEmpty()) new C%d().run(s); else new C%d().run(s); } }"
+                        .formatted(i, i + 1, i / 2))
+            + "static class C500 { void run(String s) { new C0().run(s); "
+            + LAUNCH
+            + "} }";
+
+    assertThat(check("new C0().run(\"ls \" + v);", classes))
+        .singleElement()
+        .asString()
+        .contains("`v`", "C500.run passes it to sh");
+  }
+
+  @Test
   void aValueIsFollowedAlongAChainOfFieldsOfAnyLength() throws IOException {
     String fields =
         times(

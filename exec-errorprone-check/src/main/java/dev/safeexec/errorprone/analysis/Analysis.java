@@ -2,9 +2,9 @@ package dev.safeexec.errorprone.analysis;
 
 import com.google.errorprone.VisitorState;
 import com.sun.source.tree.CompilationUnitTree;
-import com.sun.tools.javac.api.JavacTrees;
 import com.sun.tools.javac.code.Symbol.MethodSymbol;
 import com.sun.tools.javac.code.Types;
+import com.sun.tools.javac.util.Context;
 import dev.safeexec.errorprone.findings.Findings;
 import dev.safeexec.errorprone.sinks.DeclaredWrappers;
 import dev.safeexec.errorprone.sinks.SinkTable;
@@ -15,24 +15,28 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The analysis that the checks share. One instance serves a compilation. */
+/**
+ * The analysis that the checks share. It covers the whole compilation the first time that it is
+ * asked.
+ */
 public final class Analysis {
   public final TypeKinds kinds;
   public final DeclaredWrappers wrappers;
-  public final Types types;
+  final Types types;
   final Function<Interpreter, CallModel> models;
-  final JavacTrees trees;
-  final Map<MethodSymbol, CommandHints.Hint> clues = new HashMap<>();
 
+  /** Whether a method only compares or logs its arguments. */
+  final Map<MethodSymbol, Boolean> onlyLooks = new HashMap<>();
+
+  private final Context context;
   private final SinkTable sinks = new SinkTable();
   private final Map<MethodSymbol, Optional<SinkTable.Match>> matches = new HashMap<>();
-  private @Nullable CompilationUnitTree latest;
-  private Findings findings = new Findings();
+  private @Nullable Map<CompilationUnitTree, Findings> findings;
 
   private Analysis(VisitorState state, Function<Interpreter, CallModel> models) {
     this.models = models;
+    context = state.context;
     types = state.getTypes();
-    trees = JavacTrees.instance(state.context);
     kinds = new TypeKinds(types, sinks.builders());
     wrappers = new DeclaredWrappers(state.errorProneOptions().getFlags(), types, kinds);
   }
@@ -47,29 +51,21 @@ public final class Analysis {
   }
 
   public Findings findings(CompilationUnitTree tree) {
-    if (tree != latest) {
-      latest = tree;
-      CommandHints found = new CommandHints(this);
-      SourceIndex unit = new SourceIndex(tree, found);
-      findings = found.suggestCommands() ? analyse(unit) : new Findings();
+    // javac rewrites each class once it has been checked, so no file can wait for its turn.
+    if (findings == null) {
+      findings = Map.of();
+      findings = new Solver(this, context).solve();
     }
-    return findings;
+    return findings.getOrDefault(tree, new Findings());
   }
 
-  /** Runs the unit until what its fields may hold has settled. */
-  private Findings analyse(SourceIndex unit) {
-    FieldValues fields = new FieldValues();
-    Interpreter interpreter;
-    do {
-      interpreter = new Interpreter(this, unit, fields);
-      interpreter.entries.runAll();
-    } while (fields.needsAnotherRound());
-    return interpreter.findings;
-  }
-
-  public SinkTable.@Nullable Match sink(MethodSymbol method) {
+  SinkTable.@Nullable Match sink(MethodSymbol method) {
     return matches
         .computeIfAbsent(method, unused -> Optional.ofNullable(sinks.find(method, kinds)))
         .orElse(null);
+  }
+
+  boolean takesCommand(MethodSymbol method) {
+    return sink(method) != null || !wrappers.parameters(method).isEmpty();
   }
 }

@@ -5,18 +5,20 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import com.sun.source.tree.Tree;
 import dev.safeexec.errorprone.findings.Finding;
-import dev.safeexec.errorprone.findings.Findings;
+import dev.safeexec.errorprone.findings.FlowStep;
 import dev.safeexec.errorprone.findings.Repair;
 import dev.safeexec.errorprone.programs.Advice;
 import dev.safeexec.errorprone.programs.ParserState;
 import dev.safeexec.errorprone.programs.Program;
 import dev.safeexec.errorprone.support.Syntax;
+import dev.safeexec.errorprone.values.Origin;
 import dev.safeexec.errorprone.values.Rule;
 import dev.safeexec.errorprone.values.Text;
 import dev.safeexec.errorprone.values.Word;
 import dev.safeexec.errorprone.values.WordList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -35,33 +37,72 @@ final class ArgvReader {
    * The circumstances of a reading.
    *
    * @param launched whether the words are known to be run, and not only to look like a command
+   * @param steps the way to the launch, if that is in another method
    */
-  private record Reading(boolean launched, Set<Rule> waived) {}
+  record Reading(boolean launched, Set<Rule> waived, List<FlowStep> steps) {}
 
-  private final Findings findings;
+  /** Where the parser may stand, and what the words suggest if the program is not known. */
+  private record Progress(Set<ParserState> positions, Set<UnnamedShell> guesses) {
+    Progress or(Progress other) {
+      return new Progress(
+          union(positions, other.positions),
+          guesses.containsAll(other.guesses)
+              ? guesses
+              : Sets.immutableEnumSet(Sets.union(guesses, other.guesses)));
+    }
+  }
+
+  private final Interpreter in;
 
   /** Where each node was already read to, so that a growing argv is read once in all. */
-  private final Map<Reading, Map<WordList, Set<ParserState>>> done = new HashMap<>();
+  private final Map<Reading, Map<WordList, Progress>> done = new HashMap<>();
 
-  ArgvReader(Findings findings) {
-    this.findings = findings;
+  ArgvReader(Interpreter in) {
+    this.in = in;
   }
 
   /** Reports what is wrong in an argv, and returns the positions at which it may end. */
-  Set<ParserState> read(WordList argv, Tree use, boolean launched, Set<Rule> waived) {
-    Reading reading = new Reading(launched, waived);
+  Set<ParserState> read(WordList argv, Tree use, Reading reading) {
     return argv.fold(
-        Set.of(ParserState.START),
-        (positions, word) -> read(positions, word.placedBy(use), reading),
-        ArgvReader::union,
-        done.computeIfAbsent(reading, unused -> new HashMap<>()));
+            new Progress(Set.of(ParserState.START), Set.of()),
+            (before, each) -> {
+              Word word = each.placedBy(use);
+              return new Progress(
+                  read(before.positions(), word, use, reading), guess(before, word, reading));
+            },
+            Progress::or,
+            done.computeIfAbsent(reading, unused -> new HashMap<>()))
+        .positions();
   }
 
-  private Set<ParserState> read(Set<ParserState> positions, Word word, Reading reading) {
+  private Set<UnnamedShell> guess(Progress before, Word word, Reading reading) {
+    if (!(word.value() instanceof Text text)) {
+      return before.guesses();
+    }
+    for (String shape : text.shapes()) {
+      if (!text.isConstant()
+          && !text.isCut()
+          && word.count() == Word.Count.ONE
+          && before.guesses().stream().anyMatch(guess -> guess.takesAsScript(shape))
+          && before.positions().stream().noneMatch(at -> at.takesAsScript(shape))) {
+        Tree site = Objects.requireNonNull(word.site());
+        Finding finding =
+            new Finding(
+                Rule.SCRIPT, site, site, "a shell", UnnamedShell.REMEDY, null, reading.steps());
+        in.tracer.reportScriptWord(finding, text.as(shape).waive(reading.waived()));
+      }
+    }
+    return UnnamedShell.after(before.guesses(), before.positions(), word, text);
+  }
+
+  private Set<ParserState> read(Set<ParserState> positions, Word word, Tree use, Reading reading) {
     if (!(word.value() instanceof Text whole)) {
       return word.isUnset() ? positions : Set.of();
     }
     Text text = whole.waive(reading.waived());
+    if (reading.launched()) {
+      in.tracer.checkWord(text.keep(origin -> !origin.isCut()), use, reading.steps(), false);
+    }
     if (word.count() == Word.Count.ONE) {
       return step(positions, word, text, reading);
     }
@@ -70,7 +111,7 @@ final class ArgvReader {
       return positions;
     }
     // A caller's list in front of ssh's host holds options; were it the host, all else is a script.
-    boolean opaque = text.shapes().equals(Text.SAFE.shapes());
+    boolean opaque = text.isUnknown();
     Set<ParserState> reached = positions;
     for (int size = 0; size < reached.size(); ) {
       size = reached.size();
@@ -90,7 +131,7 @@ final class ArgvReader {
 
   private Set<ParserState> step(Set<ParserState> positions, Word word, Text text, Reading reading) {
     Set<ParserState> next = new LinkedHashSet<>();
-    Text.Origin first = text.origins().get(Rule.OPTION);
+    Origin first = text.origins().get(Rule.OPTION);
     for (ParserState position : positions) {
       for (String shape : text.shapes()) {
         if (first != null
@@ -104,6 +145,11 @@ final class ArgvReader {
         if (!text.isConstant() && shape.indexOf(Text.HOLE) >= 0) {
           inspect(position, positions, word, text.as(shape), reading);
         }
+        if (position.readsScript()
+            || (reading.launched()
+                && positions.stream().allMatch(at -> at.takesAsProgram(shape)))) {
+          in.scripts.noteRun(text, shape, Objects.requireNonNull(word.site()));
+        }
         next.addAll(position.after(shape));
       }
     }
@@ -111,46 +157,53 @@ final class ArgvReader {
   }
 
   private void inspect(
-      ParserState at, Set<ParserState> all, Word word, Text text, Reading reading) {
+      ParserState at, Set<ParserState> all, Word word, Text whole, Reading reading) {
     Program program = at.program();
-    String shape = text.shapes().iterator().next();
+    String shape = whole.shapes().iterator().next();
     Tree site = Objects.requireNonNull(word.site());
     boolean isCommand = reading.launched() || at.seen().contains(ParserState.Seen.SYNTAX);
-    Text.Origin script = text.origins().get(Rule.SCRIPT);
-    Text.Origin split = text.origins().get(Rule.SPLIT);
-    Text.Origin option = text.origins().get(Rule.OPTION);
-    if (text.cut() != null) {
-      if (split != null && (reading.launched() || (program != null && isCommand))) {
-        findings.add(Advice.cutFinding(text.cut(), split, !at.takesAsScript(shape)));
-      }
-    } else if (program != null && at.takesAsScript(shape)) {
+    if (reading.launched() || (program != null && isCommand)) {
+      in.tracer.reportCuts(whole, reading.steps(), !at.takesAsScript(shape));
+    }
+    Text text = whole.keep(origin -> origin.cut() == null);
+    Origin script = text.origins().get(Rule.SCRIPT);
+    Origin option = text.origins().get(Rule.OPTION);
+    if (program != null && at.takesAsScript(shape)) {
       if (script != null && (isCommand || shape.contains(" "))) {
         Repair repair = Advice.repair(word, all);
-        findings.add(
+        in.tracer.reportScriptWord(
             new Finding(
                 Rule.SCRIPT,
                 site,
-                script.tree(),
+                site,
                 program.name(),
                 Advice.scriptRemedy(program),
-                repair));
+                repair,
+                reading.steps()),
+            text);
       }
     } else if (program != null && option != null && isCommand && at.takesOptions()) {
-      boolean passedThrough = option.bulk() && program.has("sub");
+      // A subcommand that callers supply is read with their argument, as is a list that holds one.
+      Program plain = Program.find(program.name());
+      boolean passedThrough =
+          (option.isArgument() && program.has("sub"))
+              || (option.bulk() && plain != null && plain.has("sub"));
       if (!passedThrough && !isMeantAsOptions(option)) {
-        findings.add(
+        in.tracer.reportOption(
             new Finding(
                 Rule.OPTION,
                 site,
                 option.tree(),
                 program.name(),
                 Advice.optionRemedy(program),
-                null));
+                null,
+                reading.steps()),
+            option);
       }
     }
   }
 
-  private static boolean isMeantAsOptions(Text.Origin origin) {
+  private static boolean isMeantAsOptions(Origin origin) {
     String name = Syntax.nameOf(origin.tree());
     boolean singleValue = !origin.bulk() && name.matches("(?i).*(arg|argument|param|parameter)s?");
     return !singleValue && MEANT_AS_OPTIONS.matcher(name).matches();

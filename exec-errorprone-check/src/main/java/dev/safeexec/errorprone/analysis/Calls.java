@@ -1,6 +1,5 @@
 package dev.safeexec.errorprone.analysis;
 
-import com.google.common.collect.Lists;
 import com.google.errorprone.util.ASTHelpers;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.ExpressionStatementTree;
@@ -27,6 +26,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Evaluates calls: finds what knows the method, and assumes the worst if nothing does. */
 final class Calls {
@@ -112,7 +112,9 @@ final class Calls {
     }
     Type type = ((JCTree) tree).type;
     List<Call.Argument> arguments = arguments(constructor, tree.getArguments());
-    Call call = new Call(tree, constructor, Value.NONE, arguments, Syntax.spreads(tree), type);
+    Value builder =
+        in.kinds.wordsField(type) == null ? Value.NONE : in.heap.allocate(tree, WordList.EMPTY);
+    Call call = new Call(tree, constructor, builder, arguments, Syntax.spreads(tree), type);
     Value object = in.conform(invoke(call), type, tree);
     if (body != null) {
       in.entries.runLocal(body, object instanceof ObjectRef ? object : Value.NONE);
@@ -126,26 +128,39 @@ final class Calls {
       return in.launches.invoke(call, sink);
     }
     in.launches.checkWrapper(call);
-    Value result = in.launches.write(call);
+    in.scripts.checkVariable(call);
+    Value result = in.scripts.invoke(call);
     if (result == null
         && call.receiver() instanceof Value.Closure closure
         && (call.method().flags() & Flags.ABSTRACT) != 0) {
-      result = in.closures.apply(closure, Lists.transform(call.arguments(), Call.Argument::value));
+      result = in.closures.apply(closure, call);
     }
     if (result == null) {
       result = in.helpers.invoke(call);
     }
-    if (result == null && TypeKinds.isLibrary(call.method())) {
-      result = in.models.invoke(call);
+    if (result == null) {
+      result = TypeKinds.isLibrary(call.method()) ? in.models.invoke(call) : summarized(call);
     }
-    return result != null ? result : unknown(call);
+    return result != null ? result : validated(call, unknown(call));
+  }
+
+  private @Nullable Value summarized(Call call) {
+    Value result = in.summaries.invoke(call);
+    Value words = in.splitters.invoke(call);
+    if (words != null
+        && !(result instanceof ObjectRef && Text.from(in.heap.words(result).element()).isCut())) {
+      return words;
+    }
+    return result == null ? in.fields.component(call) : validated(call, result);
   }
 
   private Value unknown(Call call) {
-    in.escapes.handOver(call);
+    in.escapes.handOver(call, true);
     Value receiver = call.receiver();
     in.closures.escape(receiver);
-    if (receiver instanceof ObjectRef && in.kinds.of(call.type()) == TypeKinds.Kind.LAUNCHER) {
+    if (receiver instanceof ObjectRef
+        && !call.method().isConstructor()
+        && in.kinds.of(call.type()) == TypeKinds.Kind.LAUNCHER) {
       return receiver;
     }
     if (call.owner().equals("dev.safeexec.command.Source")) {
@@ -153,16 +168,20 @@ final class Calls {
     }
     if (call.method().isConstructor()
         && call.size() == 0
-        && in.kinds.of(call.type()) == TypeKinds.Kind.LAUNCHER) {
+        && in.kinds.isLibraryBuilder(call.type())) {
       return WordList.EMPTY;
     }
-    Text result = in.foreign(call.tree());
+    return in.foreign(call.tree());
+  }
+
+  /** Takes the word of a method that is named as a validator. */
+  private Value validated(Call call, Value result) {
     if (call.size() == 0 || TypeKinds.isLibrary(call.method()) || !isValidator(call.name())) {
       return result;
     }
     for (Call.Argument argument : call.arguments()) {
       in.heap.store = in.conditions.narrow(argument.tree(), Text::notAnOption);
     }
-    return result.notAnOption();
+    return result instanceof Text text ? text.notAnOption() : result;
   }
 }

@@ -1,12 +1,13 @@
 package dev.safeexec.errorprone.analysis;
 
+import com.google.common.collect.Lists;
 import com.google.errorprone.util.ASTHelpers;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.MemberReferenceTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.Tree;
-import com.sun.tools.javac.code.Symbol;
+import com.sun.source.tree.VariableTree;
 import com.sun.tools.javac.code.Symbol.MethodSymbol;
 import com.sun.tools.javac.code.Type;
 import com.sun.tools.javac.tree.JCTree;
@@ -16,12 +17,14 @@ import dev.safeexec.errorprone.values.Text;
 import dev.safeexec.errorprone.values.Value;
 import dev.safeexec.errorprone.values.WordList;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Runs lambdas and method references: where they are applied, or else with unknown arguments. */
 public final class Closures {
@@ -70,18 +73,47 @@ public final class Closures {
     return result;
   }
 
+  /** Applies a function at a call that names its method. */
+  Value apply(Value.Closure closure, Call call) {
+    List<? extends VariableTree> parameters =
+        closure.tree() instanceof LambdaExpressionTree lambda ? lambda.getParameters() : List.of();
+    List<Value> arguments =
+        in.parameters.handedTo(
+            closure.tree(),
+            parameters,
+            Lists.transform(call.arguments(), Call.Argument::value),
+            call.tree());
+    return Arguments.returnedFrom(call.tree(), apply(closure, arguments));
+  }
+
+  private @Nullable MethodSymbol implemented(ExpressionTree function) {
+    Type type = ((JCTree) function).type;
+    return in.analysis.types.isFunctionalInterface(type)
+        ? (MethodSymbol) in.analysis.types.findDescriptorSymbol(type.tsym)
+        : null;
+  }
+
+  /** What code out of sight may pass to a function. */
+  private List<Value> unknownArguments(ExpressionTree function) {
+    MethodSymbol method = implemented(function);
+    if (method == null) {
+      return List.of();
+    }
+    return in.parameters.callback(
+        function instanceof LambdaExpressionTree lambda
+            ? lambda.getParameters()
+            : Collections.nCopies(method.getParameters().size(), function),
+        method);
+  }
+
   private Value run(LambdaExpressionTree lambda, Frame captured, List<Value> arguments) {
-    Type type = ((JCTree) lambda).type;
-    Symbol implemented =
-        in.analysis.types.isFunctionalInterface(type)
-            ? in.analysis.types.findDescriptorSymbol(type.tsym)
-            : null;
+
     Frame frame = new Frame(captured);
     frame.self = captured.self;
     return in.within(
         frame,
         () -> {
-          in.helpers.bind(lambda.getParameters(), arguments, (MethodSymbol) implemented);
+          in.parameters.bind(lambda.getParameters(), arguments, implemented(lambda));
           if (lambda.getBody() instanceof ExpressionTree expression) {
             in.statements.giveBack(expression);
           } else {
@@ -113,7 +145,7 @@ public final class Closures {
   public void escape(Value value) {
     if (value instanceof Value.Closure closure) {
       Store before = in.heap.store;
-      in.escapes.release(apply(closure, List.of()), closure.tree());
+      in.escapes.release(apply(closure, unknownArguments(closure.tree())), closure.tree());
       in.heap.store = before.join(in.heap.store);
     }
   }

@@ -125,7 +125,7 @@ final class Conditions {
       case "startsWith" -> {
         if (argument.equals(ANY_OPTION)) {
           no = narrow(subject, Text::notAnOption);
-        } else if (!argument.origins().containsKey(Rule.OPTION)
+        } else if (!argument.origins().has(Rule.OPTION)
             && argument.shapes().stream()
                 .noneMatch(shape -> shape.isEmpty() || shape.startsWith("-"))) {
           yes = narrow(subject, Text::notAnOption);
@@ -148,7 +148,7 @@ final class Conditions {
   private @Nullable ExpressionTree definition(@Nullable ExpressionTree expression) {
     VarSymbol local = Syntax.local(expression);
     VariableTree declaration =
-        local != null && Syntax.neverChanges(local) ? in.unit.variables.get(local) : null;
+        local != null && !in.unit.assigned.contains(local) ? in.unit.variables.get(local) : null;
     return declaration == null ? expression : declaration.getInitializer();
   }
 

@@ -10,11 +10,14 @@ import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import com.sun.tools.javac.code.Flags;
 import com.sun.tools.javac.code.Symbol;
-import com.sun.tools.javac.code.Symbol.ClassSymbol;
 import com.sun.tools.javac.code.Symbol.MethodSymbol;
 import com.sun.tools.javac.code.Symbol.VarSymbol;
+import dev.safeexec.errorprone.index.Member;
+import dev.safeexec.errorprone.index.SourceIndex;
 import dev.safeexec.errorprone.values.Frame;
-import dev.safeexec.errorprone.values.Rule;
+import dev.safeexec.errorprone.values.Heap;
+import dev.safeexec.errorprone.values.ObjectRef;
+import dev.safeexec.errorprone.values.Parameter;
 import dev.safeexec.errorprone.values.Store;
 import dev.safeexec.errorprone.values.Value;
 import java.util.ArrayDeque;
@@ -22,13 +25,33 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 import javax.lang.model.element.ElementKind;
 
 /**
- * Runs the code of a unit that outsiders can start: initializers, and methods that are not private.
+ * Runs code as outsiders start it: a member with placeholders for its parameters, and the local
+ * classes in it.
  */
-final class EntryPoints {
+public final class EntryPoints {
+  /**
+   * How a member's run ended.
+   *
+   * @param arguments what it was given, by parameter
+   * @param content the result without references
+   * @param changes the new content of the objects among the arguments that it changed
+   */
+  record Outcome(
+      boolean returns,
+      Map<Integer, Value> arguments,
+      Value result,
+      Value content,
+      Map<Integer, Value> changes,
+      Set<Integer> checkedIfTrue,
+      Set<Integer> checkedIfFalse) {}
+
   private final Interpreter in;
   private final Set<Symbol> run = new HashSet<>();
   private final Set<MethodTree> required = new HashSet<>();
@@ -38,66 +61,99 @@ final class EntryPoints {
     this.in = in;
   }
 
-  void runAll() {
-    for (ClassTree type : in.unit.classes) {
-      enter(type, () -> initialize(type, true));
-    }
-    // Constructors go first, so that methods mostly find the fields complete in the first round.
-    for (boolean constructors : List.of(true, false)) {
-      for (ClassTree type : in.unit.classes) {
-        for (MethodTree method : open(type)) {
-          if (ASTHelpers.getSymbol(method).isConstructor() == constructors) {
-            require(method);
-          }
-        }
+  /** Runs the member, with a placeholder for the words of its receiver too if it is a builder's. */
+  Outcome run(boolean withReceiver) {
+    Outcome outcome = enter(() -> start(withReceiver));
+    for (MethodTree method : in.member.localMethods) {
+      MethodSymbol symbol = ASTHelpers.getSymbol(method);
+      if (!run.contains(symbol) && !(symbol.isConstructor() && symbol.owner.isAnonymous())) {
+        require(method);
       }
     }
-    drain();
-    in.unit.methods.forEach(
-        (symbol, method) -> {
-          if (!run.contains(symbol) && !(symbol.isConstructor() && symbol.owner.isAnonymous())) {
-            require(method);
-            drain();
+    while (!queue.isEmpty()) {
+      enter(() -> runLocal(queue.remove(), new Frame(null)));
+    }
+    return outcome;
+  }
+
+  private Outcome start(boolean withReceiver) {
+    Member member = in.member;
+    Frame frame = new Frame(null);
+    Map<Integer, Value> arguments = new TreeMap<>();
+    Value result = Value.NONE;
+    if (member.symbol instanceof MethodSymbol method && member.tree instanceof MethodTree tree) {
+      List<Value> values = in.parameters.placeholders(tree);
+      values.forEach(value -> arguments.put(arguments.size(), value));
+      if (withReceiver) {
+        frame.self = in.parameters.receiver(tree);
+        arguments.put(Parameter.RECEIVER, frame.self);
+      }
+      result = in.helpers.runAll(method, frame, values);
+    } else if (member.symbol instanceof VarSymbol field) {
+      result = in.fields.read(field, Value.NONE, member.tree);
+    } else {
+      initialize((ClassTree) member.tree, true);
+    }
+    Map<Integer, Value> changes = new TreeMap<>();
+    arguments.forEach(
+        (parameter, value) -> {
+          if (value instanceof ObjectRef object
+              && object.cells().stream()
+                  .anyMatch(cell -> Heap.peek(cell, in.heap.store) != cell.initial)) {
+            changes.put(parameter, Heap.peek(object, in.heap.store));
           }
         });
+    Outcome outcome =
+        new Outcome(
+            !in.heap.store.isDead(),
+            arguments,
+            result,
+            Heap.peek(result, in.heap.store),
+            changes,
+            in.parameters.checked(frame, frame.returnedTrue),
+            in.parameters.checked(frame, frame.returnedFalse));
+    release(member.symbol, result, member.tree);
+    return outcome;
   }
 
   /** Has a method run with unknown arguments, because a call to it could not be followed. */
   void require(MethodTree method) {
-    // A local class's methods have already run where they can see what they capture.
     MethodSymbol symbol = ASTHelpers.getSymbol(method);
-    boolean done =
-        run.contains(symbol)
-            && !isClosed(symbol)
-            && symbol.enclClass().isDirectlyOrIndirectlyLocal();
+    Member member = in.solver.index.member(symbol);
+    if (member != null) {
+      in.solver.skip(member);
+      return;
+    }
+    // A local class's methods have already run where they can see what they capture.
+    boolean done = run.contains(symbol) && !isClosed(symbol);
     if (!done && required.add(method)) {
       queue.add(method);
     }
   }
 
-  private void drain() {
-    while (!queue.isEmpty()) {
-      MethodTree method = queue.remove();
-      enter(method, () -> runOpen(method, new Frame(null)));
-    }
-  }
-
-  private void enter(Tree entry, Runnable code) {
+  private <T> T enter(Supplier<T> code) {
     in.heap.store = Store.EMPTY;
     in.heap.thrown = Store.EMPTY;
-    in.within(new Frame(null), code);
+    in.frame = new Frame(null);
+    T result = code.get();
     in.heap.store = in.heap.store.isDead() ? in.heap.thrown : in.heap.store;
     in.heap.thrown = Store.DEAD;
     in.closures.finish();
-    in.fields.publish(entry);
+    in.fields.finish();
     in.launches.checkUnused();
+    in.scripts.finish();
+    return result;
   }
 
-  private void runOpen(MethodTree method, Frame frame) {
-    Value result = in.helpers.run(method, frame, List.of());
-    in.waiving(
-        Rule.suppressedAround(ASTHelpers.getSymbol(method)),
-        () -> in.escapes.release(result, method));
+  private Value runLocal(MethodTree method, Frame frame) {
+    MethodSymbol symbol = ASTHelpers.getSymbol(method);
+    Value result =
+        in.helpers.run(method, frame, in.parameters.callback(method.getParameters(), symbol));
+    return release(symbol, result, method);
+  }
+
+  private Value release(Symbol member, Value result, Tree site) {
+    return in.waiving(in.unit.suppressedAround(member), () -> in.escapes.release(result, site));
   }
 
   /** Runs a local or anonymous class where it is declared, so that it sees what it captures. */
@@ -115,7 +171,7 @@ final class EntryPoints {
     for (MethodTree method : open(type)) {
       if (in.helpers.hasRoom()) {
         Store before = in.heap.store;
-        runOpen(method, new Frame(in.frame));
+        runLocal(method, new Frame(in.frame));
         in.heap.store = before.join(in.heap.store);
       }
     }
@@ -139,27 +195,13 @@ final class EntryPoints {
     return methods;
   }
 
-  /**
-   * Whether every call to a method is in this unit. One that nothing calls is run by reflection.
-   */
   boolean isClosed(MethodSymbol method) {
-    if (!in.unit.used.contains(method)) {
-      return method.isConstructor() && method.owner.isEnum();
-    }
-    return method.isPrivate()
-        || (isHidden(method.enclClass())
-            && ASTHelpers.findSuperMethods(method, in.analysis.types).isEmpty());
-  }
-
-  /** Whether no other unit can name a class. */
-  static boolean isHidden(ClassSymbol type) {
-    return type.isPrivate()
-        || type.isDirectlyOrIndirectlyLocal()
-        || (type.owner instanceof ClassSymbol outer && isHidden(outer));
+    return in.solver.visibility.isClosed(method, in.unit);
   }
 
   void markRun(MethodSymbol method) {
     run.add(method);
+    in.solver.markInlined(method);
   }
 
   /** Runs a constructor, with the initializers and the record components that belong to it. */
@@ -186,7 +228,7 @@ final class EntryPoints {
         Value value = slot == null ? null : in.heap.store.get(slot);
         VarSymbol field = Fields.named(symbol.owner, ASTHelpers.getSymbol(parameter).name);
         if (value != null && field != null) {
-          in.fields.write(field, value, constructor);
+          in.fields.write(field, in.frame.self, value, constructor);
         }
       }
     }
@@ -196,14 +238,15 @@ final class EntryPoints {
     for (Tree member : type.getMembers()) {
       if (member instanceof BlockTree block && block.isStatic() == statics) {
         in.waiving(
-            Rule.suppressedAround(ASTHelpers.getSymbol(type)),
+            in.unit.suppressedAround(ASTHelpers.getSymbol(type)),
             () -> in.within(blockFrame(), () -> in.statements.run(block)));
       } else if (member instanceof VariableTree field && field.getInitializer() != null) {
         VarSymbol symbol = ASTHelpers.getSymbol(field);
-        if (symbol.isStatic() == statics && !in.fields.isPrivateFunction(field)) {
+        if (symbol.isStatic() == statics && !SourceIndex.isPrivateFunction(field)) {
           Value value =
-              in.waiving(Rule.suppressedAround(symbol), () -> in.evaluate(field.getInitializer()));
-          in.fields.write(symbol, value, field);
+              in.waiving(
+                  in.unit.suppressedAround(symbol), () -> in.evaluate(field.getInitializer()));
+          in.fields.write(symbol, in.frame.self, value, field);
         }
       }
     }

@@ -1,7 +1,6 @@
 package dev.safeexec.errorprone.analysis;
 
 import com.sun.source.tree.Tree;
-import com.sun.tools.javac.code.Symbol.MethodSymbol;
 import com.sun.tools.javac.code.Type;
 import dev.safeexec.errorprone.sinks.TypeKinds;
 import dev.safeexec.errorprone.values.HeapObject;
@@ -10,8 +9,6 @@ import dev.safeexec.errorprone.values.Text;
 import dev.safeexec.errorprone.values.Value;
 import dev.safeexec.errorprone.values.Word;
 import dev.safeexec.errorprone.values.WordList;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.regex.Pattern;
 
 /** What may happen to a value that goes to code out of sight. */
@@ -25,7 +22,6 @@ public final class Escapes {
       Pattern.compile(
           ".*(Log|Logger|Logging|LoggingApi|Assert|Assertions|Subject|Matchers|Exception|Error|Preconditions)");
 
-  private final Map<MethodSymbol, Boolean> lookers = new HashMap<>();
   private final Interpreter in;
 
   Escapes(Interpreter in) {
@@ -50,10 +46,13 @@ public final class Escapes {
     return value;
   }
 
-  /** Gives the arguments of a call to a method that cannot be seen into. */
-  void handOver(Call call) {
+  /**
+   * Gives the arguments of a call to a method that is not run here, and that may or may not add
+   * unknown text to them.
+   */
+  void handOver(Call call, boolean mayAdd) {
     boolean onlyLooks =
-        lookers.computeIfAbsent(
+        in.analysis.onlyLooks.computeIfAbsent(
             call.method(),
             unused ->
                 ONLY_LOOKS.matcher(call.name()).matches()
@@ -71,7 +70,7 @@ public final class Escapes {
               || (mayFill
                   && (in.kinds.is(type, "java.util.Collection")
                       || in.kinds.is(type, "java.util.Map")));
-      if (writable || !(value instanceof ObjectRef)) {
+      if ((writable && mayAdd) || !(value instanceof ObjectRef)) {
         release(value, call.tree());
       } else if (onlyLooks) {
         in.heap.snapshot(value);

@@ -16,6 +16,7 @@ import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.SwitchExpressionTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.TypeCastTree;
+import com.sun.tools.javac.code.Symbol;
 import com.sun.tools.javac.code.Symbol.VarSymbol;
 import com.sun.tools.javac.code.Type;
 import com.sun.tools.javac.code.TypeTag;
@@ -49,7 +50,14 @@ public final class Expressions {
     depth++;
     Value value = in.conform(compute(tree), ASTHelpers.getType(tree), tree);
     depth--;
-    return in.findings.observe(tree, value);
+    return in.findings.observe(tree, value instanceof Text text ? withProgram(text, tree) : value);
+  }
+
+  /** A path that is configured, in a variable that is named for a program, may be that program. */
+  private Text withProgram(Text text, ExpressionTree tree) {
+    Symbol symbol = text.isConstant() || !text.isUnknown() ? null : ASTHelpers.getSymbol(tree);
+    String program = symbol == null ? null : in.solver.hints.programNamedBy(symbol.name);
+    return program == null ? text : text.or(Text.of(program));
   }
 
   private Value compute(ExpressionTree tree) {
@@ -96,18 +104,24 @@ public final class Expressions {
     if (!(ASTHelpers.getSymbol(tree) instanceof VarSymbol variable)) {
       return Value.NONE;
     }
-    if (tree instanceof MemberSelectTree select) {
-      evaluate(select.getExpression());
-    }
-    if (variable.name.contentEquals("this") && !(in.frame.self instanceof Value.None)) {
+    Value object = objectOf(tree);
+    if ((variable.name.contentEquals("this") || variable.name.contentEquals("super"))
+        && !(in.frame.self instanceof Value.None)) {
       return in.frame.self;
     }
     if (variable.getKind().isField()) {
-      return in.fields.read(variable, tree);
+      return in.fields.read(variable, object, tree);
     }
     Integer slot = in.frame.slotOf(variable);
     Value value = slot == null ? null : in.heap.store.get(slot);
     return value == null ? in.foreign(tree) : value;
+  }
+
+  /** The object whose field a name means. */
+  private Value objectOf(ExpressionTree name) {
+    return name instanceof MemberSelectTree select
+        ? evaluate(select.getExpression())
+        : in.frame.self;
   }
 
   private Value element(ArrayAccessTree access) {
@@ -147,10 +161,7 @@ public final class Expressions {
       if (slot != null) {
         in.heap.set(slot, in.suppress(value, variable));
       } else if (variable.getKind().isField()) {
-        if (place instanceof MemberSelectTree select) {
-          evaluate(select.getExpression());
-        }
-        in.fields.write(variable, value, tree);
+        in.fields.write(variable, objectOf(place), value, tree);
       }
     }
     return value;

@@ -1,59 +1,108 @@
 package dev.safeexec.errorprone.analysis;
 
+import com.google.common.collect.Iterables;
 import com.sun.tools.javac.code.Symbol;
+import com.sun.tools.javac.code.Symbol.VarSymbol;
+import dev.safeexec.errorprone.index.Member;
+import dev.safeexec.errorprone.support.CommandNames;
+import dev.safeexec.errorprone.values.Handover;
+import dev.safeexec.errorprone.values.Origin;
+import dev.safeexec.errorprone.values.Parameter;
 import dev.safeexec.errorprone.values.Text;
 import dev.safeexec.errorprone.values.Value;
+import dev.safeexec.errorprone.values.WordList;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
-/** All that each field of a unit is ever given, gathered over as many rounds as it takes. */
+/** All that the code of its own file ever gives each field, in any instance. */
 final class FieldValues {
-  /** After this many rounds, fields that are still changing count as not constant. */
-  private static final int MAX_ROUNDS = 6;
+  /**
+   * A list that one member adds to grows with each run. Past this many runs, only new non-constant
+   * text in it is news.
+   */
+  private static final int MAX_WRITES = 3;
 
-  private final Map<Symbol, Value> values = new HashMap<>();
-  private final Set<Symbol> growable = new HashSet<>();
-  private final Set<Symbol> read = new HashSet<>();
-  private int round = 1;
-  private boolean stale;
+  private static final int MAX_NODES = 300;
 
-  Value get(Symbol field) {
-    read.add(field);
-    return values.getOrDefault(field, Value.NONE);
+  /** What is known about one field. */
+  private static final class Content {
+    Value value = Value.NONE;
+    boolean growable;
+    boolean thorough;
+    final Set<Member> readers = new LinkedHashSet<>();
+    final Map<Member, Integer> writes = new HashMap<>();
   }
 
-  /** Adds a value without references to what a field may hold. */
-  void add(Symbol field, Value value) {
-    Value before = values.getOrDefault(field, Value.NONE);
-    Value after = Value.join(before, value);
-    values.put(field, after);
+  private final Solver solver;
+  private final Map<Symbol, Content> fields = new HashMap<>();
+
+  FieldValues(Solver solver) {
+    this.solver = solver;
+  }
+
+  /** What a field is known to hold so far. The reader runs again if that changes. */
+  Value read(VarSymbol field, Member reader, boolean mutable) {
+    Content content = content(field);
+    boolean thorough = solver.isThorough(reader);
+    if (content.readers.isEmpty() || (thorough && !content.thorough)) {
+      content.thorough = thorough;
+      for (Member writer :
+          Iterables.concat(
+              solver.index.assignersOf(field), mutable ? solver.index.usersOf(field) : List.of())) {
+        if (writer.file == reader.file) {
+          solver.want(writer, thorough && CommandNames.isCommandOrProgram(field.name.toString()));
+        }
+      }
+    }
+    content.readers.add(reader);
+    return content.value;
+  }
+
+  /** Adds what one run has put in a field, as a value without references. */
+  void add(VarSymbol field, Value value, boolean growable, Member writer) {
+    Content content = content(field);
+    if (Value.join(content.value, value) == content.value && (content.growable || !growable)) {
+      return;
+    }
+    UnaryOperator<Text> store =
+        value instanceof WordList ? word -> word.trace(FieldValues::inList).stored() : Text::stored;
+    Text text = store.apply(Text.from(value));
     boolean spreading =
-        !Text.from(before).origins().keySet().equals(Text.from(after).origins().keySet());
-    boolean first = round == 1 || before instanceof Value.None;
-    stale |= read.contains(field) && !after.equals(before) && (first || spreading);
+        !Text.from(content.value).origins().covers(text.origins())
+            || (growable && !content.growable);
+    if (spreading || content.writes.merge(writer, 1, Integer::sum) <= MAX_WRITES) {
+      // Of a list that has grown too large, only what is not constant in it is kept.
+      boolean large = value instanceof WordList words && !words.hasAtMost(MAX_NODES);
+      Value after =
+          Value.join(content.value, large ? WordList.anyOf(text) : Value.map(value, store));
+      if (spreading || !after.equals(content.value)) {
+        content.readers.forEach(solver::rerun);
+      }
+      content.value = after;
+      content.growable |= growable;
+    }
   }
 
-  void markGrowable(Symbol field) {
-    growable.add(field);
+  /** The elements of a list come by many ways. Only those of commands are worth telling apart. */
+  private static Origin inList(Origin origin) {
+    Handover call = origin.handover();
+    Parameter parameter = origin.parameter();
+    String name = call != null ? call.name() : parameter != null ? parameter.name() : "";
+    return origin.isCut() || CommandNames.isCommandPart(name) || CommandNames.isAnyWord(name)
+        ? origin
+        : origin.untraced();
   }
 
   /** Whether the field may hold a collection or a builder that its readers can add to. */
   boolean isGrowable(Symbol field) {
-    return growable.contains(field);
+    return content(field).growable;
   }
 
-  boolean gaveUp() {
-    return round > MAX_ROUNDS;
-  }
-
-  /** Ends a round, and says whether something was read before it was complete. */
-  boolean needsAnotherRound() {
-    boolean again = stale && !gaveUp();
-    round++;
-    stale = false;
-    read.clear();
-    return again;
+  private Content content(Symbol field) {
+    return fields.computeIfAbsent(field, unused -> new Content());
   }
 }

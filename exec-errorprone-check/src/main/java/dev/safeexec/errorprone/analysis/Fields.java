@@ -1,60 +1,58 @@
 package dev.safeexec.errorprone.analysis;
 
-import com.google.errorprone.util.ASTHelpers;
-import com.sun.source.tree.ExpressionTree;
-import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
-import com.sun.tools.javac.code.Flags;
 import com.sun.tools.javac.code.Symbol;
 import com.sun.tools.javac.code.Symbol.VarSymbol;
-import com.sun.tools.javac.tree.JCTree;
+import com.sun.tools.javac.util.Name;
+import dev.safeexec.errorprone.index.SourceIndex;
+import dev.safeexec.errorprone.index.Visibility;
 import dev.safeexec.errorprone.sinks.TypeKinds;
+import dev.safeexec.errorprone.support.CommandNames;
 import dev.safeexec.errorprone.support.Tables;
 import dev.safeexec.errorprone.values.Heap;
 import dev.safeexec.errorprone.values.ObjectRef;
-import dev.safeexec.errorprone.values.Rule;
+import dev.safeexec.errorprone.values.Origin;
+import dev.safeexec.errorprone.values.Parameter;
 import dev.safeexec.errorprone.values.Text;
 import dev.safeexec.errorprone.values.Value;
+import dev.safeexec.errorprone.values.WordList;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import javax.lang.model.element.ElementKind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads and writes fields. A field holds whatever the unit ever gives it, in any instance, and is
- * not constant if other units can change it.
+ * Reads and writes fields. A field holds whatever its file ever gives it, in any instance, and is
+ * not constant if other files or a framework can change it.
  */
 final class Fields {
-  private static final Pattern HARMLESS_ANNOTATION =
-      Pattern.compile(
-          ".*(Null|null|SuppressWarnings|GuardedBy|Deprecated|LazyInit|VisibleForTesting).*");
   private static final Set<String> SEPARATORS =
       Tables.words("separator separatorChar pathSeparator pathSeparatorChar");
-  private static final int MAX_UNITS_DEEP = 8;
 
-  private record Held(VarSymbol field, ObjectRef object) {}
+  private record Held(VarSymbol field, ObjectRef object, Tree site) {}
 
   private final Interpreter in;
   private final FieldValues values;
   private final Map<Symbol, Integer> slots = new HashMap<>();
 
-  /** The objects in fields that the current entry has reached, and so may have changed. */
+  /** The objects in fields that this run has reached, and so may have changed. */
   private final List<Held> held = new ArrayList<>();
 
-  private final Map<Symbol, Value> imported = new HashMap<>();
-  private int unitsDeep;
+  private final Map<VarSymbol, Value> written = new LinkedHashMap<>();
+  private final Set<VarSymbol> growable = new HashSet<>();
 
-  Fields(Interpreter in, FieldValues values) {
+  Fields(Interpreter in) {
     this.in = in;
-    this.values = values;
+    this.values = in.solver.fields;
   }
 
-  static @Nullable VarSymbol named(Symbol type, com.sun.tools.javac.util.Name name) {
+  static @Nullable VarSymbol named(Symbol type, Name name) {
     return (VarSymbol) type.members().findFirst(name, member -> member instanceof VarSymbol);
   }
 
@@ -62,143 +60,144 @@ final class Fields {
     return !held.isEmpty();
   }
 
-  /** The result of a record's implicit accessor, or null if the call is not to one. */
+  /**
+   * The result of a record's accessor that has no code to follow, or null if the call is not to
+   * one.
+   */
   @Nullable Value component(Call call) {
     Symbol owner = call.method().owner;
     if (owner.getKind() != ElementKind.RECORD
         || call.size() > 0
-        || in.unit.declarationOf(owner) == null) {
+        || in.solver.index.member(call.method()) != null) {
       return null;
     }
     VarSymbol field = named(owner, call.method().name);
-    return field == null ? null : read(field, call.tree());
+    return field == null ? null : read(field, Value.NONE, call.tree());
   }
 
-  Value read(VarSymbol symbol, ExpressionTree use) {
+  /** Whether a field of an object is the list in which that very builder gathers its words. */
+  private boolean isWordsOf(VarSymbol field, Value object) {
+    return object instanceof ObjectRef && field.equals(in.kinds.wordsField(field.owner.type));
+  }
+
+  Value read(VarSymbol symbol, Value object, Tree use) {
     VarSymbol field = (VarSymbol) symbol.baseSymbol();
     VariableTree declaration = in.unit.variables.get(field);
     if (in.kinds.of(field.type) == TypeKinds.Kind.SAFE) {
       return Text.SAFE;
     }
-    if (declaration == null) {
-      return fromOtherUnit(field, use);
+    if (isWordsOf(field, object)) {
+      return in.suppress(object, field);
     }
-    if (isPrivateFunction(declaration)) {
-      return in.closures.create(declaration.getInitializer());
+    if (declaration != null && SourceIndex.isPrivateFunction(declaration)) {
+      in.solver.markInlined(field);
+      return in.waiving(
+          in.unit.suppressedAround(field), () -> in.closures.create(declaration.getInitializer()));
+    }
+    if (TypeKinds.isLibrary(field) && SEPARATORS.contains(field.name.toString())) {
+      return Text.of(field.name.toString().startsWith("path") ? ":" : "/");
     }
     if (!in.kinds.isFollowed(field.type)) {
-      return in.foreign(use).waive(Rule.suppressedOn(field));
+      return in.foreign(use).waive(in.unit.suppressedOn(field));
     }
     Integer slot = slots.get(field);
-    if (slot != null && in.heap.store.get(slot) instanceof ObjectRef object) {
-      return object;
+    if (slot != null && in.heap.store.get(slot) instanceof ObjectRef known) {
+      return known;
     }
-    Value value = values.get(field);
-    if (isOpen(field, declaration)) {
-      value = Value.join(value, in.foreign(use));
-    }
+    Value value =
+        declaration == null ? in.summaries.read(field, use) : ownField(field, declaration, use);
     value = in.suppress(in.conform(value, field.type, use), field);
-    if (value instanceof ObjectRef object) {
-      object.cells().forEach(cell -> cell.copyOfField = true);
-      return hold(field, values.isGrowable(field) ? object : object.asFixed());
+    if (value instanceof ObjectRef content) {
+      content.cells().forEach(cell -> cell.copyOfField = true);
+      return hold(
+          field,
+          declaration == null || values.isGrowable(field) ? content : content.asFixed(),
+          use);
     }
     return value;
   }
 
-  /** Whether a field is a lambda that only this unit uses, and that is run where it is used. */
-  boolean isPrivateFunction(VariableTree declaration) {
-    VarSymbol field = ASTHelpers.getSymbol(declaration);
-    return declaration.getInitializer() instanceof LambdaExpressionTree
-        && field.isPrivate()
-        && isFinal(field)
-        && in.unit.used.contains(field);
+  private Value ownField(VarSymbol field, VariableTree declaration, Tree use) {
+    boolean mutable = in.kinds.of(field.type) != TypeKinds.Kind.TEXT;
+    boolean isFinal = Visibility.isFinal(field);
+    boolean followed =
+        in.solver.isThorough(in.member)
+            || (isFinal
+                && (field.isStatic()
+                    || field.owner.isEnum()
+                    || (!mutable && declaration.getInitializer() != null)))
+            || CommandNames.isCommandOrProgram(field.name.toString());
+    if (!followed) {
+      return in.foreign(use);
+    }
+    Value value = values.read(field, in.member, mutable);
+    if (!field.isPrivate()
+        && !Visibility.isHidden(field.enclClass())
+        && (!isFinal || values.isGrowable(field))) {
+      Parameter assignments =
+          new Parameter(
+              List.of(in.solver.index.key(field)),
+              0,
+              field.name.toString(),
+              true,
+              Parameter.Via.FIELD);
+      return Value.join(value, Text.foreign(Origin.of(use, assignments)).waive(in.waived));
+    }
+    // A framework also fills in a field that the code never assigns.
+    boolean unassigned =
+        !isFinal && declaration.getInitializer() == null && !in.unit.assigned.contains(field);
+    return unassigned || Visibility.isManaged(field) ? Value.join(value, in.foreign(use)) : value;
   }
 
-  private boolean isOpen(VarSymbol field, VariableTree declaration) {
-    if (values.gaveUp()
-        || (!field.isPrivate()
-            && !EntryPoints.isHidden(field.enclClass())
-            && (!isFinal(field) || values.isGrowable(field)))) {
-      return true;
-    }
-    if (isFinal(field)) {
-      return false;
-    }
-    // A framework fills in a field that has its annotation, or that the code never assigns.
-    return (declaration.getInitializer() == null && !in.unit.assigned.contains(field))
-        || field.getRawAttributes().stream()
-            .anyMatch(
-                annotation -> !HARMLESS_ANNOTATION.matcher(annotation.type.tsym.name).matches());
-  }
-
-  private static boolean isFinal(VarSymbol field) {
-    return (field.flags() & Flags.FINAL) != 0;
-  }
-
-  /** A static final field of another source file is constant if its initializer is. */
-  private Value fromOtherUnit(VarSymbol field, ExpressionTree use) {
-    if (TypeKinds.isLibrary(field)) {
-      boolean separator = SEPARATORS.contains(field.name.toString());
-      return separator
-          ? Text.of(field.name.toString().startsWith("path") ? ":" : "/")
-          : in.foreign(use);
-    }
-    if (field.isStatic()
-        && isFinal(field)
-        && unitsDeep < MAX_UNITS_DEEP
-        && !imported.containsKey(field)) {
-      imported.put(field, Value.NONE);
-      if (in.analysis.trees.getTree(field) instanceof JCTree.JCVariableDecl declaration
-          && declaration.init != null
-          && declaration.init.type != null
-          && (in.kinds.isString(field.type) || in.kinds.isStrings(field.type))) {
-        unitsDeep++;
-        Value value = in.findings.ignoring(() -> in.evaluate(declaration.init));
-        unitsDeep--;
-        boolean growable = value instanceof ObjectRef object && !object.fixed();
-        Value content = Value.waive(in.heap.snapshot(value), Rule.suppressedOn(field));
-        if (!growable && Text.from(content).isConstant()) {
-          imported.put(field, content);
-        }
-      }
-    }
-    Value known = imported.getOrDefault(field, Value.NONE);
-    return known instanceof Value.None ? in.foreign(use).waive(Rule.suppressedOn(field)) : known;
-  }
-
-  void write(VarSymbol symbol, Value assigned, Tree site) {
+  void write(VarSymbol symbol, Value object, Value assigned, Tree site) {
     VarSymbol field = (VarSymbol) symbol.baseSymbol();
     Value value = in.suppress(assigned, field);
     in.closures.escape(value);
-    if (!in.unit.variables.containsKey(field) || !in.kinds.isFollowed(field.type)) {
+    if (isWordsOf(field, object)) {
+      WordList words = in.heap.words(value);
+      in.sequences.update(object, old -> words);
+    } else if (!in.unit.variables.containsKey(field) || !in.kinds.isFollowed(field.type)) {
+      in.summaries.assign(field, value, site);
       in.escapes.release(value, site);
-    } else if (value instanceof ObjectRef object) {
-      if (!object.fixed()) {
-        values.markGrowable(field);
+    } else if (value instanceof ObjectRef content) {
+      if (!content.fixed()) {
+        growable.add(field);
       }
-      hold(field, object);
+      hold(field, content, site);
     } else {
-      values.add(field, value instanceof Value.Closure ? in.foreign(site) : value);
+      written.merge(field, value instanceof Value.Closure ? in.foreign(site) : value, Value::join);
     }
   }
 
-  private ObjectRef hold(VarSymbol field, ObjectRef object) {
+  private ObjectRef hold(VarSymbol field, ObjectRef object, Tree site) {
     in.heap.set(slots.computeIfAbsent(field, unused -> in.heap.newSlot()), object);
-    held.add(new Held(field, object));
+    held.add(new Held(field, object, site));
     return object;
   }
 
-  /** Records what the objects in fields hold at the end of an entry. */
-  void publish(Tree entry) {
-    for (Held each : held) {
-      in.launches.checkBuilt(each.object(), entry);
+  /** Checks the objects in fields at the end of an entry, and notes what they hold. */
+  void finish() {
+    for (Held each : List.copyOf(held)) {
       boolean untouched =
           each.object().cells().stream()
               .allMatch(cell -> cell.copyOfField && Heap.peek(cell, in.heap.store) == cell.initial);
-      if (!untouched) {
-        values.add(each.field(), in.heap.snapshot(each.object()));
+      boolean own = in.unit.variables.containsKey(each.field());
+      if (own || !untouched) {
+        in.launches.checkBuilt(each.object(), each.site());
+      }
+      Value content = in.heap.snapshot(each.object());
+      if (!untouched && own) {
+        written.merge(each.field(), content, Value::join);
+      } else if (!untouched) {
+        in.summaries.assign(each.field(), content, each.site());
       }
     }
     held.clear();
+  }
+
+  /** Hands what this run has put in fields to their readers. */
+  void publish() {
+    written.forEach(
+        (field, value) -> values.add(field, value, growable.contains(field), in.member));
   }
 }

@@ -3,14 +3,20 @@ package dev.safeexec.errorprone.analysis;
 import com.google.common.collect.Sets;
 import com.google.errorprone.util.ASTHelpers;
 import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import com.sun.tools.javac.code.Symbol;
+import com.sun.tools.javac.code.Symbol.MethodSymbol;
 import com.sun.tools.javac.code.Symbol.VarSymbol;
 import com.sun.tools.javac.code.Type;
 import com.sun.tools.javac.code.TypeTag;
 import dev.safeexec.errorprone.findings.Findings;
+import dev.safeexec.errorprone.findings.FlowStep;
+import dev.safeexec.errorprone.index.Member;
+import dev.safeexec.errorprone.index.SourceIndex;
 import dev.safeexec.errorprone.sinks.TypeKinds;
+import dev.safeexec.errorprone.support.Syntax;
 import dev.safeexec.errorprone.values.Frame;
 import dev.safeexec.errorprone.values.Heap;
 import dev.safeexec.errorprone.values.HeapObject;
@@ -24,7 +30,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run over a compilation unit, on abstract values. This class holds what the parts share.
+ * One run of a member, on abstract values. This class holds what the parts share.
  *
  * <p>It walks the syntax tree and not a control-flow graph: helpers and lambdas are run at each
  * call with the caller's values, and a graph for each method would cost more than all the rest.
@@ -32,7 +38,9 @@ import org.jspecify.annotations.Nullable;
 public final class Interpreter {
   public final Analysis analysis;
   public final TypeKinds kinds;
-  public final SourceIndex unit;
+  final Solver solver;
+  final Member member;
+  final SourceIndex unit;
   public final Heap heap = new Heap();
   public final Findings findings = new Findings();
 
@@ -47,6 +55,11 @@ public final class Interpreter {
   public final SinkChecks launches = new SinkChecks(this);
   public final Escapes escapes = new Escapes(this);
   public final EntryPoints entries = new EntryPoints(this);
+  final SummaryCalls summaries = new SummaryCalls(this);
+  final Arguments parameters = new Arguments(this);
+  final OwnSplitters splitters = new OwnSplitters(this);
+  final Tracer tracer = new Tracer(this);
+  final ScriptOutputs scripts = new ScriptOutputs(this);
   final Fields fields;
   final CallModel models;
 
@@ -55,11 +68,14 @@ public final class Interpreter {
   /** The rules that are suppressed where execution stands. */
   public Set<Rule> waived = Set.of();
 
-  Interpreter(Analysis analysis, SourceIndex unit, FieldValues values) {
+  Interpreter(Analysis analysis, Solver solver, Member member, long earlierSteps) {
     this.analysis = analysis;
     this.kinds = analysis.kinds;
-    this.unit = unit;
-    this.fields = new Fields(this, values);
+    this.solver = solver;
+    this.member = member;
+    this.unit = member.file;
+    this.expressions.steps = earlierSteps;
+    this.fields = new Fields(this);
     this.models = analysis.models.apply(this);
   }
 
@@ -75,6 +91,27 @@ public final class Interpreter {
   /** Non-constant text that comes from a tree. */
   public Text foreign(Tree tree) {
     return Text.foreign(tree).waive(waived);
+  }
+
+  /**
+   * A place as a step on the way to a sink.
+   *
+   * @param method the code that has the text there; null if it comes from a field
+   * @param reader what gets the text; null if that is the method that the place calls
+   */
+  FlowStep step(Tree place, @Nullable Tree method, @Nullable String reader) {
+    Symbol called = ASTHelpers.getSymbol(place);
+    String target =
+        reader != null
+            ? reader
+            : called instanceof MethodSymbol ? Syntax.title(called) : "a command";
+    String giver =
+        method == null
+            ? "a field"
+            : method instanceof MethodTree named
+                ? Syntax.title(ASTHelpers.getSymbol(named))
+                : "a function";
+    return unit.step(place, giver + " passes it to " + target);
   }
 
   /** Gives a value the form that its type calls for: harmless, or an object that can change. */
@@ -93,7 +130,7 @@ public final class Interpreter {
     }
     // The words of a builder from elsewhere were checked where they were added.
     boolean harmless =
-        value instanceof Text && (kind == TypeKinds.Kind.LAUNCHER || kinds.holdsSafeElements(type));
+        value instanceof Text && (kinds.isLibraryBuilder(type) || kinds.holdsSafeElements(type));
     ObjectRef ref = heap.allocate(site, WordList.from(harmless ? Text.SAFE : value));
     return type.hasTag(TypeTag.ARRAY) ? ref.asFixed() : ref;
   }
@@ -108,7 +145,7 @@ public final class Interpreter {
 
   /** A value as it is once a declaration with {@code @SuppressWarnings} has vouched for it. */
   Value suppress(Value value, Symbol declaration) {
-    Set<Rule> rules = Rule.suppressedOn(declaration);
+    Set<Rule> rules = unit.suppressedOn(declaration);
     if (!rules.isEmpty() && value instanceof ObjectRef ref) {
       for (HeapObject cell : ref.cells()) {
         cell.waived = Sets.immutableEnumSet(Sets.union(cell.waived, rules));

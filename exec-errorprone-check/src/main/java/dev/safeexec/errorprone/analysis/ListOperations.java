@@ -42,6 +42,7 @@ public final class ListOperations {
   public Word word(Value value, Tree site, @Nullable ExpressionTree expression) {
     in.closures.escape(value);
     in.launches.checkBuilt(value, site);
+    in.scripts.checkAssignment(value, site);
     Value content = value instanceof Value.Closure ? in.foreign(site) : in.heap.snapshot(value);
     return new Word(Value.waive(content, in.waived), Word.Count.ONE, site, expression);
   }
@@ -132,6 +133,15 @@ public final class ListOperations {
           in.launches.check(cell, cell.site, true);
         }
       }
+    }
+  }
+
+  /** Gives every object that a reference may point to a new content. */
+  void replace(Value target, Value content) {
+    if (content instanceof WordList words) {
+      update(target, old -> words);
+    } else if (target instanceof ObjectRef ref) {
+      ref.cells().forEach(cell -> in.heap.write(cell, content));
     }
   }
 

@@ -13,7 +13,7 @@ import com.sun.tools.javac.code.Symbol.VarSymbol;
 import dev.safeexec.errorprone.support.Syntax;
 import dev.safeexec.errorprone.values.Frame;
 import dev.safeexec.errorprone.values.Heap;
-import dev.safeexec.errorprone.values.Rule;
+import dev.safeexec.errorprone.values.Origins;
 import dev.safeexec.errorprone.values.Store;
 import dev.safeexec.errorprone.values.Text;
 import dev.safeexec.errorprone.values.Value;
@@ -23,7 +23,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -61,8 +60,9 @@ public final class Loops {
         loop,
         exit -> {
           if (loop instanceof EnhancedForLoopTree each) {
+            Value all = in.evaluate(each.getExpression());
             forEach(
-                in.heap.words(in.evaluate(each.getExpression())),
+                in.heap.words(all instanceof Text characters ? characters.part() : all),
                 loop,
                 element -> {
                   in.declare(each.getVariable(), element);
@@ -141,7 +141,7 @@ public final class Loops {
       heap.store = before.join(heap.store);
       List<Integer> changed = heap.store.changedSince(before);
       boolean spreading =
-          changed.stream().anyMatch(slot -> !taint(before, slot).equals(taint(heap.store, slot)));
+          changed.stream().anyMatch(slot -> !taint(before, slot).covers(taint(heap.store, slot)));
       settled = changed.isEmpty() || (pass > 1 && !spreading);
       if (spreading && pass >= limit - 1) {
         giveUp(loop);
@@ -169,8 +169,8 @@ public final class Loops {
     }
   }
 
-  private static Set<Rule> taint(Store store, int slot) {
+  private static Origins taint(Store store, int slot) {
     Value value = Objects.requireNonNull(store.get(slot));
-    return Text.from(Heap.peek(value, store)).origins().keySet();
+    return Text.from(Heap.peek(value, store)).origins();
   }
 }

@@ -3,15 +3,13 @@ package dev.safeexec.errorprone.analysis;
 import com.google.errorprone.util.ASTHelpers;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
-import com.sun.source.tree.VariableTree;
-import com.sun.tools.javac.code.Flags;
-import com.sun.tools.javac.code.Symbol.ClassSymbol;
 import com.sun.tools.javac.code.Symbol.MethodSymbol;
 import com.sun.tools.javac.code.Symbol.VarSymbol;
 import com.sun.tools.javac.code.TypeTag;
-import dev.safeexec.errorprone.support.Syntax;
+import dev.safeexec.errorprone.index.Visibility;
 import dev.safeexec.errorprone.values.Frame;
 import dev.safeexec.errorprone.values.Heap;
+import dev.safeexec.errorprone.values.ObjectRef;
 import dev.safeexec.errorprone.values.Rule;
 import dev.safeexec.errorprone.values.Store;
 import dev.safeexec.errorprone.values.Text;
@@ -25,7 +23,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the unit's own methods at each call, with the caller's values. */
+/** Runs the file's own methods at each call, with the caller's values. */
 final class MethodInliner {
   /** How many helpers deep a value is followed. */
   private static final int MAX_DEPTH = 12;
@@ -33,7 +31,10 @@ final class MethodInliner {
   /** How many expressions one outermost call may evaluate before it stops entering helpers. */
   private static final int MAX_STEPS = 20_000;
 
-  /** Once a unit has taken this many steps, each further call gets a hundredth of the above. */
+  /**
+   * Once a unit has taken this many steps, each further call gets a hundredth of the above, as does
+   * a member that is run for its result alone.
+   */
   private static final int MAX_UNIT_STEPS = 400_000;
 
   /** How deeply expressions may nest, across helpers, for one more to be entered. */
@@ -53,7 +54,8 @@ final class MethodInliner {
   /** Whether a method or lambda can be entered from here within the limits. */
   boolean hasRoom() {
     long steps = in.expressions.steps;
-    int allowance = steps < MAX_UNIT_STEPS ? MAX_STEPS : MAX_STEPS / 100;
+    int allowance =
+        steps < MAX_UNIT_STEPS && in.solver.isThorough(in.member) ? MAX_STEPS : MAX_STEPS / 100;
     return stack.size() < MAX_DEPTH
         && in.expressions.depth < MAX_NESTING
         && (stack.isEmpty() || steps - outermostStart < allowance);
@@ -64,7 +66,7 @@ final class MethodInliner {
     MethodSymbol method = (MethodSymbol) call.method().baseSymbol();
     List<MethodTree> bodies = targets.computeIfAbsent(method, this::targets);
     if (bodies.isEmpty()) {
-      return in.fields.component(call);
+      return null;
     }
     if (!isWorthEntering(method, call) || !hasRoom()) {
       bodies.forEach(in.entries::require);
@@ -77,44 +79,60 @@ final class MethodInliner {
     for (MethodTree body : bodies) {
       in.heap.store = start;
       Frame frame = new Frame(method.enclClass().isDirectlyOrIndirectlyLocal() ? in.frame : null);
+      frame.self =
+          isBuilders(method) && call.receiver() instanceof ObjectRef self ? self : Value.NONE;
       result = Value.join(result, enter(body, frame, values, call));
       end =
           new Value.Branches(
               end.yes().join(frame.returnedTrue), end.no().join(frame.returnedFalse));
     }
     in.heap.store = end.yes().join(end.no());
-    boolean overridable = isOverridable(method);
+    boolean overridable = Visibility.isOverridable(method);
     if (overridable
         || method.isConstructor()
         || (in.heap.store.isDead() && !call.type().hasTag(TypeTag.VOID))) {
       // A stub that only throws stands for code that is yet to come, as does an override.
       in.heap.store = in.heap.store.isDead() ? start : in.heap.store;
       if (overridable) {
-        in.escapes.handOver(call);
+        in.escapes.handOver(call, true);
       }
       return in.foreign(call.tree());
     }
-    return call.type().hasTag(TypeTag.BOOLEAN) ? end : in.suppress(result, method);
+    return call.type().hasTag(TypeTag.BOOLEAN)
+        ? end
+        : in.suppress(Arguments.returnedFrom(call.tree(), result), method);
   }
 
   /** Whether running a method here can show more than running it once, with unknown arguments. */
   private boolean isWorthEntering(MethodSymbol method, Call call) {
-    boolean objects = false;
+    boolean onItself =
+        call.tree() instanceof MethodInvocationTree
+            && (call.receiver() == in.frame.self || !(call.receiver() instanceof ObjectRef));
+    if (isBuilders(method) && !onItself) {
+      return false;
+    }
+    boolean functions = false;
+    boolean objects = isBuilders(method) && call.receiver() instanceof ObjectRef;
     boolean text = !method.isConstructor() && in.kinds.isFollowed(call.type());
     for (int i = 0; i < call.size(); i++) {
       Value value = call.value(i);
       boolean followed = in.kinds.isFollowed(call.parameterType(i));
       text |= followed;
-      objects |=
-          value instanceof Value.Closure
-              || (followed && (call.isSpread(i) || !(value instanceof Text)));
+      functions |= value instanceof Value.Closure || value instanceof Value.ScriptOutput;
+      objects |= followed && (call.isSpread(i) || !(value instanceof Text));
     }
-    if (objects || (call.tree() instanceof MethodInvocationTree && method.isConstructor())) {
+    if (functions
+        || (objects && !Visibility.isOverridable(method))
+        || (call.tree() instanceof MethodInvocationTree && method.isConstructor())) {
       return true;
     }
     return in.entries.isClosed(method)
         ? text || in.fields.hasObjects()
-        : text && !isOverridable(method) && !method.isConstructor();
+        : text && !Visibility.isOverridable(method) && !method.isConstructor();
+  }
+
+  private boolean isBuilders(MethodSymbol method) {
+    return !method.isStatic() && in.kinds.wordsField(method.owner.type) != null;
   }
 
   /** The bodies that a call may run. All overrides of an enum's or a private class's are here. */
@@ -123,7 +141,8 @@ final class MethodInliner {
     if (in.unit.methods.containsKey(method)) {
       bodies.add(in.unit.methods.get(method));
     }
-    if (hasOnlyLocalSubclasses(method.enclClass())
+    if (in.unit.declarationOf(method.owner) != null
+        && Visibility.hasOnlyLocalSubclasses(method.enclClass())
         && !method.isStatic()
         && !method.isPrivate()
         && !method.isConstructor()) {
@@ -138,21 +157,8 @@ final class MethodInliner {
     return bodies;
   }
 
-  private boolean hasOnlyLocalSubclasses(ClassSymbol type) {
-    return in.unit.declarationOf(type) != null
-        && !type.isInterface()
-        && (type.isEnum() || EntryPoints.isHidden(type));
-  }
-
-  private boolean isOverridable(MethodSymbol method) {
-    return (method.flags() & (Flags.PRIVATE | Flags.STATIC | Flags.FINAL)) == 0
-        && !method.isConstructor()
-        && (method.owner.flags() & Flags.FINAL) == 0
-        && !hasOnlyLocalSubclasses(method.enclClass());
-  }
-
   /** One value for each parameter, with variable arguments gathered into an array. */
-  private List<Value> parameters(Call call) {
+  List<Value> parameters(Call call) {
     List<Value> values = new ArrayList<>();
     for (int i = 0; i < call.method().getParameters().size(); i++) {
       values.add(call.isSpread(i) ? in.sequences.ofEach(call.from(i), call.tree()) : call.value(i));
@@ -176,30 +182,48 @@ final class MethodInliner {
       outermostStart = in.expressions.steps;
     }
     stack.push(activation);
-    Value result = run(method, frame, values);
+    Value result =
+        run(
+            method,
+            frame,
+            in.parameters.handedTo(method, method.getParameters(), values, call.tree()));
     stack.pop();
     for (int i = 0; i < values.size() && i < call.size() && !call.isSpread(i); i++) {
       VarSymbol parameter = ASTHelpers.getSymbol(method.getParameters().get(i));
-      frame.returnedTrue = learn(frame.returnedTrue, frame, parameter, call.arguments().get(i));
-      frame.returnedFalse = learn(frame.returnedFalse, frame, parameter, call.arguments().get(i));
+      frame.returnedTrue = learn(frame.returnedTrue, frame, parameter, call, i);
+      frame.returnedFalse = learn(frame.returnedFalse, frame, parameter, call, i);
     }
     return result;
   }
 
   /** Passes what a helper's checks found out about a parameter back to the caller's variable. */
-  private Store learn(Store store, Frame frame, VarSymbol parameter, Call.Argument argument) {
-    Integer slot = frame.slotOf(parameter);
-    boolean vouchedFor =
-        !parameter.getRawAttributes().isEmpty() && !Rule.suppressedOn(parameter).isEmpty();
-    if (slot == null
-        || vouchedFor
-        || !Syntax.neverChanges(parameter)
-        || !(store.get(slot) instanceof Text known)
-        || !in.analysis.wrappers.parameters((MethodSymbol) parameter.owner).isEmpty()) {
+  private Store learn(Store store, Frame frame, VarSymbol parameter, Call call, int index) {
+    Text known = in.parameters.tested(parameter, frame, store);
+    if (known == null) {
       return store;
     }
     in.heap.store = store;
-    return in.conditions.narrow(argument.tree(), text -> known);
+    // What a suppression around the call took out of the text was not shown by any test.
+    boolean shown = in.waived.isEmpty() && !known.origins().has(Rule.OPTION);
+    return shown
+        ? in.conditions.narrow(
+            call.expression(index), text -> known.isConstant() ? known : text.notAnOption())
+        : store;
+  }
+
+  /** Runs each body that a call from another file may reach, and joins their results. */
+  Value runAll(MethodSymbol method, Frame frame, List<Value> values) {
+    Store start = in.heap.store;
+    Store end = Store.DEAD;
+    Value result = Value.NONE;
+    for (MethodTree body : targets(method)) {
+      in.heap.store = start;
+      result =
+          Value.join(result, run(body, body == in.member.tree ? frame : new Frame(null), values));
+      end = end.join(in.heap.store);
+    }
+    in.heap.store = end;
+    return in.suppress(result, method);
   }
 
   /** Runs a method's body. A parameter without a value is not constant. */
@@ -208,25 +232,15 @@ final class MethodInliner {
     in.entries.markRun(symbol);
     Runnable body =
         () -> {
-          bind(method.getParameters(), values, symbol);
+          in.parameters.bind(method.getParameters(), values, symbol);
           if (symbol.isConstructor()) {
             in.entries.construct(method);
           } else {
             in.statements.run(method.getBody());
           }
         };
-    return in.waiving(Rule.suppressedAround(symbol), () -> in.within(frame, body));
-  }
-
-  /** Declares the parameters of a method or a lambda. Those that callers must keep constant are. */
-  void bind(
-      List<? extends VariableTree> parameters, List<Value> values, @Nullable MethodSymbol method) {
-    Map<Integer, Rule> trusted =
-        method == null ? Map.of() : in.analysis.wrappers.parameters(method);
-    for (int i = 0; i < parameters.size(); i++) {
-      VariableTree parameter = parameters.get(i);
-      Value given = i < values.size() ? values.get(i) : in.foreign(parameter);
-      in.declare(parameter, trusted.containsKey(i) ? Text.SAFE : given);
-    }
+    return in.waiving(
+        in.unit.suppressedAround(symbol),
+        () -> in.splitters.result(method, values, in.within(frame, body)));
   }
 }

@@ -1,14 +1,15 @@
 package dev.safeexec.errorprone.analysis;
 
-import com.google.errorprone.util.ASTHelpers;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.Tree;
 import com.sun.tools.javac.code.TypeTag;
 import dev.safeexec.errorprone.findings.Finding;
+import dev.safeexec.errorprone.findings.FlowStep;
 import dev.safeexec.errorprone.findings.Repair;
 import dev.safeexec.errorprone.programs.Advice;
 import dev.safeexec.errorprone.programs.ParserState;
 import dev.safeexec.errorprone.sinks.SinkTable;
+import dev.safeexec.errorprone.summaries.SinkPath;
 import dev.safeexec.errorprone.support.Syntax;
 import dev.safeexec.errorprone.support.Tables;
 import dev.safeexec.errorprone.values.HeapObject;
@@ -19,25 +20,35 @@ import dev.safeexec.errorprone.values.Text;
 import dev.safeexec.errorprone.values.Value;
 import dev.safeexec.errorprone.values.Word;
 import dev.safeexec.errorprone.values.WordList;
+import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the rules wherever text or an argv reaches a sink, or goes out of sight. */
 public final class SinkChecks {
-  private static final Set<String> WRITES =
-      Tables.words("write print println printf format append writeBytes writeChars writeUTF");
-  private static final Set<String> STDIN = Tables.words("getOutputStream outputWriter stdin");
+  /**
+   * An argv as it last stood.
+   *
+   * @param steps the way from the site to the launch
+   */
+  record Command(
+      WordList words, boolean launched, Set<Rule> waived, Tree site, List<FlowStep> steps) {}
+
+  /** The argvs of this run, by the object or the call that each belongs to. */
+  private final Map<Object, Command> commands = new LinkedHashMap<>();
 
   private final Interpreter in;
   private final ArgvReader reader;
 
   SinkChecks(Interpreter in) {
     this.in = in;
-    this.reader = new ArgvReader(in.findings);
+    this.reader = new ArgvReader(in);
   }
 
   public Value invoke(Call call, SinkTable.Match match) {
@@ -47,12 +58,15 @@ public final class SinkChecks {
       return call.receiver();
     }
     if (sink.does(SinkTable.Effect.FEED)) {
-      checkScript(call, call.value(0), shellOf(ends(call.receiver(), call.tree())));
+      in.scripts.write(
+          call,
+          new Call.Argument(call.value(0), call.tree()),
+          shellOf(ends(call.receiver(), call.tree())));
       return call.receiver();
     }
     Set<ParserState> ends = Set.of();
     if (sink.does(SinkTable.Effect.RUN)) {
-      ends = reader.read(words, call.tree(), true, in.waived);
+      ends = read(words, call.tree(), true, List.of());
     }
     if (sink.builds() || sink.does(SinkTable.Effect.DERIVE)) {
       return build(call, match, words);
@@ -60,7 +74,7 @@ public final class SinkChecks {
     if (sink.does(SinkTable.Effect.START)) {
       Value process =
           shellOf(sink.does(SinkTable.Effect.RUN) ? ends : ends(call.receiver(), call.tree()));
-      return process instanceof Value.ShellInput ? process : in.foreign(call.tree());
+      return process instanceof Value.ScriptOutput ? process : in.foreign(call.tree());
     }
     if (sink.input() == SinkTable.Input.LINE && in.kinds.isStrings(call.type())) {
       return words;
@@ -83,6 +97,12 @@ public final class SinkChecks {
               : "Keep the script constant and pass the value after it: shell(\"... \\\"$1\\\"\", value).";
       report(Rule.SCRIPT, call, call.value(0), Syntax.title(call.method()), remedy, repair);
       return WordList.EMPTY;
+    }
+    if (sink.input() == SinkTable.Input.EITHER
+        && call.spread()
+        && call.given(match.parameters().get(0)).size() == 1) {
+      Text line = in.text(call, call.size() - 1).waive(in.waived);
+      return Splitting.cut(line, Tables.WORDS, call.tree());
     }
     if (sink.input() == SinkTable.Input.LINE) {
       boolean plain =
@@ -174,7 +194,31 @@ public final class SinkChecks {
   }
 
   private Set<ParserState> check(HeapObject cell, WordList words, Tree use, boolean launched) {
-    return reader.read(words, use, launched || cell.launched, in.waived);
+    return read(cell, words, use, launched || cell.launched, List.of());
+  }
+
+  /** Reads an argv that a call runs or builds, by the steps given if the call is not to a sink. */
+  Set<ParserState> read(WordList words, Tree use, boolean launched, List<FlowStep> steps) {
+    return read(List.of(use, steps), words, use, launched, steps);
+  }
+
+  private Set<ParserState> read(
+      Object owner, WordList words, Tree use, boolean launched, List<FlowStep> steps) {
+    Set<ParserState> ends =
+        reader.read(words, use, new ArgvReader.Reading(launched, in.waived, steps));
+    boolean command =
+        launched
+            || ends.stream()
+                .anyMatch(
+                    end -> end.program() != null && end.seen().contains(ParserState.Seen.SYNTAX));
+    if (command) {
+      commands.put(owner, new Command(words, launched, in.waived, use, steps));
+    }
+    return ends;
+  }
+
+  Collection<Command> commands() {
+    return commands.values();
   }
 
   /** Checks a sequence that may be run out of sight. */
@@ -182,7 +226,7 @@ public final class SinkChecks {
     if (value instanceof ObjectRef ref) {
       ref.cells().forEach(cell -> check(cell, use, false));
     } else if (value instanceof WordList words) {
-      reader.read(words, use, false, in.waived);
+      read(words, use, false, List.of());
     }
   }
 
@@ -215,56 +259,21 @@ public final class SinkChecks {
             });
   }
 
-  /**
-   * Follows a shell's standard input through streams and writers; null if the call is not on it.
-   */
-  public @Nullable Value write(Call call) {
-    if (call.receiver() instanceof Value.ShellInput input) {
-      if (WRITES.contains(call.name())) {
-        call.arguments().stream()
-            .filter(
-                argument -> !in.kinds.is(ASTHelpers.getType(argument.tree()), "java.util.Locale"))
-            .forEach(argument -> checkScript(call, argument.value(), input));
-      }
-      return WRITES.contains(call.name()) || STDIN.contains(call.name()) ? input : null;
-    }
-    for (int i = 0; i < call.size(); i++) {
-      if (call.value(i) instanceof Value.ShellInput input
-          && !in.unit.methods.containsKey(call.method())) {
-        if (call.method().isConstructor() && in.kinds.is(call.type(), "java.io.Flushable")) {
-          return input;
-        }
-        if (call.name().equals("transferTo") || (call.name().equals("write") && i == 1)) {
-          checkScript(call, i == 0 ? call.receiver() : call.value(0), input);
-        }
-      }
-    }
-    return null;
-  }
-
   private static Value shellOf(Set<ParserState> ends) {
     return ends.stream()
         .filter(ParserState::readsScript)
         .map(end -> Objects.requireNonNull(end.program()).name())
         .sorted()
-        .<Value>map(Value.ShellInput::new)
+        .<Value>map(name -> new Value.ScriptOutput(name, null))
         .findFirst()
         .orElse(Value.NONE);
   }
 
-  private void checkScript(Call call, Value text, Value process) {
-    if (process instanceof Value.ShellInput input) {
-      String remedy =
-          "It reads the script from its standard input. Keep the script constant and pass the value as an argument.";
-      report(Rule.SCRIPT, call, text, input.program(), remedy, null);
-    }
-  }
-
   private void report(
       Rule rule, Call call, Value value, String reader, String remedy, @Nullable Repair repair) {
-    Text.Origin origin = in.heap.text(value).waive(in.waived).origins().get(rule);
-    if (origin != null) {
-      in.findings.add(new Finding(rule, call.tree(), origin.tree(), reader, remedy, repair));
-    }
+    in.tracer.report(
+        new Finding(rule, call.tree(), call.tree(), reader, remedy, repair),
+        in.heap.text(value).waive(in.waived),
+        SinkPath.Takes.COMMAND);
   }
 }

@@ -92,7 +92,7 @@ final class Statements {
 
   private void declare(VariableTree variable) {
     ExpressionTree initializer = variable.getInitializer();
-    Set<Rule> rules = Rule.suppressedOn(ASTHelpers.getSymbol(variable));
+    Set<Rule> rules = in.unit.suppressedOn(ASTHelpers.getSymbol(variable));
     in.declare(
         variable,
         initializer == null ? Value.NONE : in.waiving(rules, () -> in.evaluate(initializer)));

@@ -31,10 +31,17 @@ public record Finding(
     this(rule, site, origin, reader, remedy, repair, List.of());
   }
 
+  /** This finding at a place further from the sink. */
+  public Finding at(Tree place, Tree expression, List<FlowStep> way) {
+    return new Finding(rule, place, expression, reader, remedy, place == site ? repair : null, way);
+  }
+
+  public Finding with(@Nullable Repair other) {
+    return new Finding(rule, site, origin, reader, remedy, other, steps);
+  }
+
   /** One finding for two at the same site. It can be repaired only if they agree on how. */
-  public Finding merge(Finding other) {
-    return Objects.equals(repair, other.repair)
-        ? this
-        : new Finding(rule, site, origin, reader, remedy, null, steps);
+  Finding merge(Finding other) {
+    return Objects.equals(repair, other.repair) ? this : with(null);
   }
 }

@@ -3,15 +3,16 @@ package dev.safeexec.errorprone.findings;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
 import com.sun.source.tree.Tree;
+import com.sun.tools.javac.tree.JCTree;
 import dev.safeexec.errorprone.values.Rule;
 import dev.safeexec.errorprone.values.Text;
 import dev.safeexec.errorprone.values.Value;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /** The findings in one compilation unit: at most one for each rule and site. */
 public final class Findings {
@@ -26,24 +27,21 @@ public final class Findings {
   private final Map<Key, Finding> found = new LinkedHashMap<>();
   private final Set<Tree> compound = new HashSet<>();
 
-  private int ignoring;
-
   public void add(Finding finding) {
-    if (ignoring == 0) {
-      found.merge(new Key(finding.rule(), finding.site()), finding, Finding::merge);
-    }
+    found.merge(new Key(finding.rule(), finding.site()), finding, Finding::merge);
   }
 
-  /** Runs code from another unit, whose findings are that unit's own. */
-  public Value ignoring(Supplier<Value> code) {
-    ignoring++;
-    Value value = code.get();
-    ignoring--;
-    return value;
+  /** Adds what another run over the same file found. */
+  public void addAll(Findings other) {
+    other.found.values().forEach(this::add);
+    compound.addAll(other.compound);
   }
 
   public List<Finding> of(Rule rule) {
-    return found.values().stream().filter(finding -> finding.rule() == rule).toList();
+    return found.values().stream()
+        .filter(finding -> finding.rule() == rule)
+        .sorted(Comparator.comparingInt(finding -> ((JCTree) finding.site()).pos))
+        .toList();
   }
 
   /** Notes the text that an expression had, for {@link #isOneValue}. */

@@ -73,6 +73,6 @@ final class FormatStrings {
     Text edited = Objects.requireNonNull(result);
     Text inHoles =
         shape.indexOf(Text.HOLE) < 0 ? Text.SAFE : subject.mix(replacement.notAnOption());
-    return new Text(edited.shapes(), inHoles.mix(edited).origins(), null);
+    return new Text(edited.shapes(), inHoles.mix(edited).origins());
   }
 }

@@ -43,7 +43,11 @@ final class SystemCalls {
                           : subject);
       case "getName", "getFileName" -> subject.part();
       case "getParent", "getParentFile" -> subject.mix(Text.SAFE);
-      case "createTempFile", "createTempDirectory" -> Text.of("/").plus(in.foreign(call.tree()));
+      case "createTempDirectory" -> Text.of("/").plus(in.foreign(call.tree()));
+      case "createTempFile" -> {
+        String suffix = in.text(call, in.kinds.isString(call.parameterType(0)) ? 1 : 2).exact();
+        yield Text.of("/").plus(in.foreign(call.tree())).plus(Text.of(Strings.nullToEmpty(suffix)));
+      }
       default -> null;
     };
   }

@@ -9,9 +9,9 @@ import com.sun.tools.javac.code.Symbol;
 import dev.safeexec.errorprone.findings.Finding;
 import dev.safeexec.errorprone.findings.Repair;
 import dev.safeexec.errorprone.support.Syntax;
+import dev.safeexec.errorprone.values.Origin;
 import dev.safeexec.errorprone.values.Rule;
 import dev.safeexec.errorprone.values.Splitting;
-import dev.safeexec.errorprone.values.Text;
 import dev.safeexec.errorprone.values.Word;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ public final class Advice {
 
   private Advice() {}
 
-  public static Finding cutFinding(Tree cut, Text.Origin origin, boolean data) {
+  public static Finding cutFinding(Tree cut, Origin origin, boolean data) {
     Repair repair = null;
     Symbol method = ASTHelpers.getSymbol(cut);
     if (data

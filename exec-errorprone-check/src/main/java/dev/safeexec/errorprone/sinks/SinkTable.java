@@ -24,6 +24,7 @@ public final class SinkTable {
     WORD,
     ARGV,
     WORDS,
+    EITHER,
     NONE
   }
 
@@ -123,6 +124,7 @@ public final class SinkTable {
             case LINE -> i == 0 && kinds.isString(type);
             case SCRIPT -> i == 0 && kinds.of(type) == TypeKinds.Kind.TEXT;
             case WORD -> i == 0 && word;
+            case EITHER -> i == types.size() - 1 && kinds.isStrings(type);
             case ARGV -> found.isEmpty() && kinds.isStrings(type);
             case WORDS -> word || kinds.isStrings(type);
             case NONE -> false;

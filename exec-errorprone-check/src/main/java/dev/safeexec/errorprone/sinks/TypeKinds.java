@@ -1,18 +1,26 @@
 package dev.safeexec.errorprone.sinks;
 
+import com.google.errorprone.util.ASTHelpers;
+import com.sun.tools.javac.code.Flags;
 import com.sun.tools.javac.code.Symbol;
 import com.sun.tools.javac.code.Symbol.ClassSymbol;
+import com.sun.tools.javac.code.Symbol.MethodSymbol;
 import com.sun.tools.javac.code.Symbol.TypeSymbol;
+import com.sun.tools.javac.code.Symbol.VarSymbol;
 import com.sun.tools.javac.code.Type;
 import com.sun.tools.javac.code.TypeTag;
 import com.sun.tools.javac.code.Types;
+import dev.safeexec.errorprone.support.CommandNames;
 import dev.safeexec.errorprone.support.Tables;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts Java types by how the analysis follows their values. One instance serves a compilation. */
@@ -26,7 +34,7 @@ public final class TypeKinds {
     BUFFER,
     /** An array, a collection, a map, a stream or an optional. */
     SEQUENCE,
-    /** A library's command builder. */
+    /** A command builder: a library's, or a project's class around a list of arguments. */
     LAUNCHER,
     /** A string, or any other object, followed as its text. */
     TEXT
@@ -52,6 +60,12 @@ public final class TypeKinds {
           com.google.common.collect.ImmutableMap.Builder
           """);
 
+  /** A class with more fields is a task that runs a command among other things. */
+  private static final int MAX_BUILDER_FIELDS = 12;
+
+  private static final Pattern ADDER = Pattern.compile("(add|append|arg|with|option|param).*");
+
+  private final Map<TypeSymbol, Optional<VarSymbol>> wordsFields = new HashMap<>();
   private final Types types;
   private final Set<String> launchers;
   private final Map<TypeSymbol, Set<String>> supertypes = new HashMap<>();
@@ -84,12 +98,69 @@ public final class TypeKinds {
     if (!Collections.disjoint(names, BUFFERS)) {
       return Kind.BUFFER;
     }
-    if (!Collections.disjoint(names, launchers)) {
+    if (!Collections.disjoint(names, launchers) || wordsField(symbol.type) != null) {
       return Kind.LAUNCHER;
     }
     boolean sequence =
         !Collections.disjoint(names, SEQUENCES) && !names.contains("java.nio.file.Path");
     return sequence ? Kind.SEQUENCE : Kind.TEXT;
+  }
+
+  /** Whether a type is one of the command builders in {@code sinks.txt}. */
+  public boolean isLibraryBuilder(Type type) {
+    return of(type) == Kind.LAUNCHER && wordsField(type) == null;
+  }
+
+  /** The field in which a project's own command builder gathers words; null for any other type. */
+  public @Nullable VarSymbol wordsField(Type type) {
+    if (!type.hasTag(TypeTag.CLASS) && !type.hasTag(TypeTag.TYPEVAR)) {
+      return null;
+    }
+    TypeSymbol symbol = erased(type);
+    Optional<VarSymbol> field = wordsFields.get(symbol);
+    if (field == null) {
+      field =
+          Optional.ofNullable(symbol instanceof ClassSymbol owner ? findWordsField(owner) : null);
+      wordsFields.put(symbol, field);
+    }
+    return field.orElse(null);
+  }
+
+  /**
+   * A builder has one list of arguments that it keeps to itself, and a method that adds a string.
+   */
+  private @Nullable VarSymbol findWordsField(ClassSymbol type) {
+    if (isLibrary(type) || !Collections.disjoint(supertypes(type), launchers)) {
+      return null;
+    }
+    List<VarSymbol> lists = new ArrayList<>();
+    boolean adds = false;
+    boolean shared = false;
+    int fields = 0;
+    for (Symbol member : type.members().getSymbols(each -> !ASTHelpers.isStatic(each))) {
+      if (member instanceof VarSymbol field) {
+        fields++;
+        boolean list =
+            is(field.type, "java.util.List")
+                && isStrings(field.type)
+                && CommandNames.isCommandPart(field.name.toString());
+        if (list
+            || (field.type.hasTag(TypeTag.CLASS)
+                && !Collections.disjoint(supertypes(field.type.tsym), launchers))) {
+          lists.add(field);
+          shared |= (field.flags() & Flags.PUBLIC) != 0;
+        }
+      } else if (member instanceof MethodSymbol method && ADDER.matcher(method.name).matches()) {
+        adds |=
+            method.type.getParameterTypes().stream()
+                .anyMatch(each -> isString(each) || isStrings(each));
+      }
+    }
+    return lists.isEmpty()
+        ? wordsField(type.getSuperclass())
+        : lists.size() == 1 && adds && !shared && fields <= MAX_BUILDER_FIELDS
+            ? lists.get(0)
+            : null;
   }
 
   /** Whether a sequence can hold only numbers, enums and the like. */

@@ -28,7 +28,10 @@ public final class Frame {
 
   public final Deque<Exit> exits = new ArrayDeque<>();
 
-  /** The collection that {@code this} is, in the initializer of an anonymous subclass. */
+  /**
+   * The words that {@code this} holds: in a command builder, or in the initializer of an anonymous
+   * collection.
+   */
   public Value self = Value.NONE;
 
   public Value result = Value.NONE;

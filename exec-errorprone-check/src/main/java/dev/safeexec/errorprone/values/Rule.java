@@ -1,6 +1,7 @@
 package dev.safeexec.errorprone.values;
 
-import com.sun.tools.javac.code.Symbol;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -11,31 +12,18 @@ public enum Rule {
   SPLIT("SplitCommandString"),
   OPTION("ArgumentInjection");
 
+  public static final ImmutableSet<Rule> ALL = Sets.immutableEnumSet(EnumSet.allOf(Rule.class));
+
   private final String check;
 
   Rule(String check) {
     this.check = check;
   }
 
-  /** The rules that {@code @SuppressWarnings} on this declaration switches off. */
-  public static Set<Rule> suppressedOn(Symbol symbol) {
-    SuppressWarnings annotation =
-        symbol.getRawAttributes().isEmpty() ? null : symbol.getAnnotation(SuppressWarnings.class);
-    if (annotation == null) {
-      return Set.of();
-    }
-    List<String> names = List.of(annotation.value());
+  /** The rules that these names in a {@code @SuppressWarnings} switch off. */
+  public static Set<Rule> named(List<String> names) {
     Set<Rule> rules = EnumSet.allOf(Rule.class);
     rules.removeIf(rule -> !names.contains(rule.check) && !names.contains("all"));
-    return rules;
-  }
-
-  /** The rules switched off on this declaration or on one around it. */
-  public static Set<Rule> suppressedAround(Symbol symbol) {
-    Set<Rule> rules = EnumSet.noneOf(Rule.class);
-    for (Symbol scope = symbol; scope != null; scope = scope.owner) {
-      rules.addAll(suppressedOn(scope));
-    }
     return rules;
   }
 }

@@ -26,7 +26,7 @@ public final class Splitting {
     for (String shape : line.shapes()) {
       WordList words = WordList.EMPTY;
       for (String token : separator.split(shape)) {
-        boolean loose = token.indexOf(Text.HOLE) >= 0 && line.origins().containsKey(Rule.SPLIT);
+        boolean loose = token.indexOf(Text.HOLE) >= 0 && line.origins().has(Rule.SPLIT);
         Text text = line.part().as(token);
         words = words.plus(loose ? Word.many(text.cutBy(splitter)) : Word.one(text));
       }

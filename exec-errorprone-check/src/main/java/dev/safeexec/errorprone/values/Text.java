@@ -2,12 +2,12 @@ package dev.safeexec.errorprone.values;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import com.sun.source.tree.Tree;
-import java.util.Collections;
-import java.util.EnumMap;
 import java.util.LinkedHashSet;
-import java.util.Map;
+import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -15,20 +15,9 @@ import org.jspecify.annotations.Nullable;
  * An abstract string, of bounded size however it was built.
  *
  * @param shapes the forms it may take, with {@link #HOLE} for each stretch that is not known
- * @param origins for each rule, the first non-constant expression in it that the rule objects to.
- *     For {@link Rule#OPTION} that is one that may supply the first character.
- * @param cut the call that cut this word out of a longer, non-constant string
+ * @param origins the non-constant expressions in it
  */
-public record Text(Set<String> shapes, Map<Rule, Origin> origins, @Nullable Tree cut)
-    implements Value {
-
-  /**
-   * A non-constant expression.
-   *
-   * @param bulk whether it is an array or a collection, of which the text is one element
-   */
-  public record Origin(Tree tree, boolean bulk) {}
-
+public record Text(Set<String> shapes, Origins origins) implements Value {
   public static final char HOLE = '\uFFFF';
   private static final String UNKNOWN = String.valueOf(HOLE);
   private static final int MAX_SHAPES = 16;
@@ -40,13 +29,20 @@ public record Text(Set<String> shapes, Map<Rule, Origin> origins, @Nullable Tree
   public static final Text SAFE = of(UNKNOWN);
 
   public static Text of(String constant) {
-    return new Text(Set.of(constant), Map.of(), null);
+    return new Text(Set.of(constant), Origins.NONE);
   }
 
   public static Text foreign(Tree tree) {
-    Origin origin = new Origin(tree, false);
+    return foreign(Origin.of(tree, null));
+  }
+
+  public static Text foreign(Origin origin) {
+    Parameter parameter = origin.parameter();
     return new Text(
-        SAFE.shapes, Map.of(Rule.SCRIPT, origin, Rule.SPLIT, origin, Rule.OPTION, origin), null);
+        parameter != null && origin.isArgument()
+            ? Set.of(Shapes.placeholder(parameter.index()))
+            : SAFE.shapes,
+        Origins.of(origin));
   }
 
   /** The text of a value that holds no references. */
@@ -77,42 +73,67 @@ public record Text(Set<String> shapes, Map<Rule, Origin> origins, @Nullable Tree
     Set<String> both = new LinkedHashSet<>();
     for (String left : shapes) {
       for (String right : next.shapes) {
-        boolean touching = left.endsWith(UNKNOWN) && right.startsWith(UNKNOWN);
-        both.add(clip(left + (touching ? right.substring(1) : right)));
+        both.add(clip(Shapes.concat(left, right)));
       }
     }
-    Text tail = shapes.contains("") ? next : next.waive(Set.of(Rule.OPTION));
-    return new Text(bounded(both), union(origins, tail.origins), null);
+    Text tail = shapes.contains("") ? next : next.notAnOption();
+    Origins first =
+        next.leavesAlone(origins, Shapes::followsCommand) ? origins : origins.map(Origin::asPasted);
+    Origins second =
+        leavesAlone(tail.origins, Shapes::precedesCommand)
+            ? tail.origins
+            : tail.origins.map(Origin::asPasted);
+    return new Text(bounded(both), first.and(second).uncut());
+  }
+
+  /** Whether origins stay as they are beside this text. */
+  private boolean leavesAlone(Origins neighbours, Predicate<String> leavesWhole) {
+    return Iterables.all(neighbours.all(), Origin::pasted)
+        || Iterables.all(shapes, leavesWhole::test);
+  }
+
+  /** Whether nothing is known of the characters. */
+  public boolean isUnknown() {
+    return Iterables.all(shapes, Shapes::isUnknown);
+  }
+
+  public boolean looksLikeCommand() {
+    return Iterables.any(shapes, Shapes::looksLikeCommand);
   }
 
   public Text or(Text other) {
-    Map<Rule, Origin> all = union(origins, other.origins);
-    Tree anyCut = cut != null ? cut : other.cut;
+    Origins all = origins.and(other.origins);
     if (shapes.containsAll(other.shapes)) {
-      return all.equals(origins) && anyCut == cut ? this : new Text(shapes, all, anyCut);
+      return all.equals(origins) ? this : new Text(shapes, all);
     }
     Set<String> both = new LinkedHashSet<>(shapes);
     both.addAll(other.shapes);
-    return new Text(bounded(both), all, anyCut);
+    return new Text(bounded(both), all);
   }
 
   /** Text made in some unknown way from this and another. */
   public Text mix(Text other) {
-    return new Text(SAFE.shapes, union(origins, other.origins), null);
+    return new Text(SAFE.shapes, origins.and(other.origins).uncut());
   }
 
   /** Some part of this text, so that any non-constant piece of it may now come first. */
   public Text part() {
-    Origin any = origins.get(Rule.SCRIPT);
     return new Text(
-        SAFE.shapes, any == null ? origins : union(origins, Map.of(Rule.OPTION, any)), null);
+        SAFE.shapes,
+        origins
+            .map(
+                origin ->
+                    origin.rules().containsAll(List.of(Rule.SCRIPT, Rule.SPLIT))
+                        ? origin.with(Rule.ALL)
+                        : origin)
+            .uncut());
   }
 
   /** This text after an edit that leaves its holes in place. */
   public Text edit(UnaryOperator<String> edit) {
     Set<String> edited = new LinkedHashSet<>();
     shapes.forEach(shape -> edited.add(edit.apply(shape)));
-    return new Text(edited, origins, cut);
+    return new Text(edited, origins);
   }
 
   /** This text, given that it has one of its shapes. */
@@ -120,17 +141,24 @@ public record Text(Set<String> shapes, Map<Rule, Origin> origins, @Nullable Tree
     if (shape.indexOf(HOLE) < 0) {
       return of(shape);
     }
-    Text text = new Text(Set.of(shape), origins, cut);
+    Text text = new Text(Set.of(shape), origins);
     return shape.charAt(0) == HOLE ? text : text.waive(Set.of(Rule.OPTION));
   }
 
   public Text waive(Set<Rule> rules) {
-    if (Collections.disjoint(origins.keySet(), rules)) {
-      return this;
-    }
-    Map<Rule, Origin> left = new EnumMap<>(origins);
-    left.keySet().removeAll(rules);
-    return new Text(shapes, left, cut);
+    return rules.isEmpty() ? this : trace(origin -> origin.without(rules));
+  }
+
+  /** This text after a change to each of its origins. */
+  public Text trace(UnaryOperator<Origin> change) {
+    Origins changed = origins.map(change);
+    return changed.equals(origins) ? this : new Text(shapes, changed);
+  }
+
+  /** This text as a field holds it, beyond the run that gave it. */
+  public Text stored() {
+    return (Iterables.any(shapes, Shapes::hasPlaceholder) ? edit(Shapes::anonymous) : this)
+        .trace(Origin::stored);
   }
 
   /** This text, known not to start with a dash. */
@@ -139,23 +167,22 @@ public record Text(Set<String> shapes, Map<Rule, Origin> origins, @Nullable Tree
   }
 
   public Text cutBy(@Nullable Tree splitter) {
-    return new Text(shapes, origins, splitter);
+    return trace(origin -> origin.cutBy(splitter));
+  }
+
+  /** Whether this may be a word that was cut out of a non-constant string. */
+  public boolean isCut() {
+    return Iterables.any(origins.all(), Origin::isCut);
+  }
+
+  /** This text with only some of its origins. */
+  public Text keep(Predicate<Origin> wanted) {
+    return trace(origin -> wanted.test(origin) ? origin : origin.without(Rule.ALL));
   }
 
   /** This text as one element of the collection that it comes from. */
   public Text inBulk() {
-    Map<Rule, Origin> bulk = new EnumMap<>(Rule.class);
-    origins.forEach((rule, origin) -> bulk.put(rule, new Origin(origin.tree(), true)));
-    return new Text(shapes, bulk, cut);
-  }
-
-  private static Map<Rule, Origin> union(Map<Rule, Origin> first, Map<Rule, Origin> second) {
-    if (first.keySet().containsAll(second.keySet())) {
-      return first;
-    }
-    Map<Rule, Origin> all = new EnumMap<>(second);
-    all.putAll(first);
-    return all;
+    return trace(Origin::inBulk);
   }
 
   private static String clip(String shape) {

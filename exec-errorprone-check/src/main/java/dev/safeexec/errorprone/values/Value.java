@@ -2,6 +2,8 @@ package dev.safeexec.errorprone.values;
 
 import com.sun.source.tree.ExpressionTree;
 import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** What the analysis knows about the result of an expression. Values are immutable. */
 public sealed interface Value
@@ -11,7 +13,7 @@ public sealed interface Value
         Value.None,
         Value.Pair,
         Value.Closure,
-        Value.ShellInput,
+        Value.ScriptOutput,
         Value.Branches {
 
   /** No value: {@code null}, an array slot not yet filled, or the element of an empty list. */
@@ -27,8 +29,12 @@ public sealed interface Value
   record Closure(ExpressionTree tree, Frame frame, Value receiver, Set<Rule> waived)
       implements Value {}
 
-  /** A process that reads a script from its standard input, or a stream that leads there. */
-  record ShellInput(String program) implements Value {}
+  /**
+   * A stream that leads to a script: the standard input of a shell, or a file that may be run.
+   *
+   * @param program the shell, if the file is null
+   */
+  record ScriptOutput(String program, @Nullable Text file) implements Value {}
 
   /** The result of a boolean helper: what holds if it said yes, and what if it said no. */
   record Branches(Store yes, Store no) implements Value {}
@@ -41,8 +47,8 @@ public sealed interface Value
     if (a instanceof None) {
       return b;
     }
-    if (a instanceof ShellInput || b instanceof ShellInput) {
-      return a instanceof ShellInput ? a : b;
+    if (a instanceof ScriptOutput || b instanceof ScriptOutput) {
+      return a instanceof ScriptOutput ? a : b;
     }
     if (a instanceof ObjectRef ref) {
       return ref.or(b);
@@ -69,15 +75,20 @@ public sealed interface Value
 
   /** A value without references, with its non-constant parts excused from some rules. */
   static Value waive(Value value, Set<Rule> rules) {
-    if (rules.isEmpty()) {
-      return value;
-    }
+    return rules.isEmpty()
+        ? value
+        : map(
+            value instanceof WordList words ? words.copyable() : value, text -> text.waive(rules));
+  }
+
+  /** A value with each text in it changed. What it refers to stays as it is. */
+  static Value map(Value value, UnaryOperator<Text> change) {
     if (value instanceof WordList words) {
-      return words.map(word -> word.with(waive(word.value(), rules)));
+      return words.rewrite(word -> word.with(map(word.value(), change)));
     }
     if (value instanceof Pair pair) {
-      return new Pair(waive(pair.key(), rules), waive(pair.value(), rules));
+      return new Pair(map(pair.key(), change), map(pair.value(), change));
     }
-    return value instanceof Text text ? text.waive(rules) : value;
+    return value instanceof Text text ? change.apply(text) : value;
   }
 }

@@ -99,7 +99,30 @@ public final class WordList implements Value {
   }
 
   public WordList map(UnaryOperator<Word> change) {
-    return copyable().fold(EMPTY, (words, word) -> words.plus(change.apply(word)), WordList::or);
+    return copyable().rewrite(change);
+  }
+
+  /** As {@link #map}, at any size. The nodes that do not change are shared. */
+  WordList rewrite(UnaryOperator<Word> change) {
+    return visit(
+        EMPTY,
+        (node, first, second) -> {
+          if (node.last == null) {
+            return first == node.before && second == node.alternative ? node : first.or(second);
+          }
+          Word word = change.apply(node.last);
+          return first == node.before && word.equals(node.last) ? node : first.plus(word);
+        },
+        new HashMap<>());
+  }
+
+  /** Does something with each word, once. */
+  public void forEach(Consumer<Word> action) {
+    rewrite(
+        word -> {
+          action.accept(word);
+          return word;
+        });
   }
 
   /** The text of the elements with a separator between them. */
@@ -150,7 +173,7 @@ public final class WordList implements Value {
     return sequences.stream().map(WordList::of).reduce(WordList::or).orElseGet(fallback);
   }
 
-  private WordList copyable() {
+  public WordList copyable() {
     return hasAtMost(MAX_COPIED) ? this : anyOf(element);
   }
 
@@ -169,13 +192,26 @@ public final class WordList implements Value {
     return seen.size() <= nodes;
   }
 
-  private <T> T fold(T start, BiFunction<T, Word, T> step, BinaryOperator<T> merge) {
+  public <T> T fold(T start, BiFunction<T, Word, T> step, BinaryOperator<T> merge) {
     return fold(start, step, merge, new HashMap<>());
   }
 
   /** Runs along every sequence, visiting once each node that is not yet in {@code done}. */
   public <T> T fold(
       T start, BiFunction<T, Word, T> step, BinaryOperator<T> merge, Map<WordList, T> done) {
+    return visit(
+        start,
+        (node, first, second) ->
+            node.last == null ? merge.apply(first, second) : step.apply(first, node.last),
+        done);
+  }
+
+  /** Computes a node's result from those of the one or two nodes before it. */
+  private interface Visitor<T> {
+    T apply(WordList node, T first, T second);
+  }
+
+  private <T> T visit(T start, Visitor<T> visitor, Map<WordList, T> done) {
     done.putIfAbsent(EMPTY, start);
     Deque<WordList> todo = new ArrayDeque<>(List.of(this));
     while (!todo.isEmpty()) {
@@ -189,8 +225,7 @@ public final class WordList implements Value {
       } else if (second == null) {
         todo.push(Objects.requireNonNull(node.alternative));
       } else {
-        done.put(
-            node, node.last == null ? merge.apply(first, second) : step.apply(first, node.last));
+        done.put(node, visitor.apply(node, first, second));
       }
     }
     return Objects.requireNonNull(done.get(this));

@@ -1,0 +1,78 @@
+package dev.safeexec.errorprone.support;
+
+import com.google.common.base.Ascii;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What the name of a variable or a method says about commands. */
+public final class CommandNames {
+  private static final String COMMAND = "command|cmd|commandline|cmdline|script";
+  private static final String ARGUMENTS =
+      "args|arguments|argv|options|opts|flags|params|parameters|switches";
+  private static final String SUFFIX = "s?_?(str|string|line|text|list|array|parts|to[a-z]+)?\\d?";
+  private static final Pattern WHOLE = Pattern.compile("(?i).*(" + COMMAND + ")" + SUFFIX);
+  private static final Pattern PART =
+      Pattern.compile("(?i).*(" + COMMAND + "|" + ARGUMENTS + ")" + SUFFIX);
+  private static final Pattern PROGRAM =
+      Pattern.compile("(?i).*(executable|exe|program|binary|shell|interpreter)(_?path|_?name)?");
+  private static final Pattern SHELL =
+      Pattern.compile(
+          "(.*(?i:shell|bash|interpreter)|sh(?=[A-Z_]|$)|SH(?=_|$)|.*Sh(?=[A-Z]|$))_?(?i:path|command|cmd|exe|executable|name|bin|binary|program|location)?");
+  private static final Pattern RUNS =
+      Pattern.compile("(?i).*(exec|run|shell|command|cmd|script|launch|spawn).*");
+  private static final Pattern SPLITS =
+      Pattern.compile(
+          "(?i)(tokeni[sz]e|translateCommandline|shellSplit|(split|parse|tokeni[sz]e|crack)(Command|Cmd|Arg|Quoted|Shell|Word)\\w*)");
+
+  private static final Pattern NAMED_PROGRAM =
+      Pattern.compile(
+          "(?i)(?:get|find|resolve)?([a-z]{2,10}?)_?(?:(?:command|cmd|executable|exec|exe|binary|bin|program|client)(?:_?path|_?name)?|path)");
+  private static final Set<String> ANY_WORD =
+      Tables.words("arg argument param parameter value word s str");
+
+  private CommandNames() {}
+
+  /** Whether a variable holds a whole command or script. */
+  public static boolean isCommand(String name) {
+    return WHOLE.matcher(name).matches();
+  }
+
+  /** Whether a variable holds a command or several of its words, and not one value. */
+  public static boolean isCommandPart(String name) {
+    return PART.matcher(name).matches();
+  }
+
+  public static boolean isCommandOrProgram(String name) {
+    return isCommandPart(name) || PROGRAM.matcher(name).matches();
+  }
+
+  /** Whether a parameter takes any word, so that only its callers know which. */
+  public static boolean isAnyWord(String name) {
+    return ANY_WORD.contains(name);
+  }
+
+  public static boolean isShell(String name) {
+    return SHELL.matcher(name).matches();
+  }
+
+  /**
+   * The program that a name such as {@code getGitCommand} or {@code FFMPEG_PATH} speaks of; null if
+   * it is of no such form.
+   */
+  public static @Nullable String programOf(String name) {
+    Matcher matcher = NAMED_PROGRAM.matcher(name);
+    return matcher.matches() ? Ascii.toLowerCase(matcher.group(1)) : null;
+  }
+
+  /** Whether a method is named for running something. */
+  public static boolean runs(String name) {
+    return RUNS.matcher(name).matches();
+  }
+
+  /** Whether a method is named for cutting a command line into words. */
+  public static boolean splits(String name) {
+    return SPLITS.matcher(name).matches();
+  }
+}
