@@ -71,9 +71,9 @@ class WindowsLoadContractTest extends Scene {
     for (int run = 0; run < 2 * KINDS; run++) {
       mixedRun(run); // The JVM opens handles of its own as it first does each thing.
     }
+    int before = settledHandleCount();
     File temporary = new File(System.getProperty("java.io.tmpdir"));
     List<String> files = List.of(temporary.list());
-    int before = settledHandleCount();
     for (int run = 0; run < RUNS; run++) {
       mixedRun(run);
     }
