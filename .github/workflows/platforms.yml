@@ -70,6 +70,7 @@ jobs:
       - run: >-
           java "$ENGINE" -Dsafeexec.contract.echo=echo-wide.exe -Dsafeexec.contract.runs=2000
           -cp "$(printf "%s$SEPARATOR" *.jar)" @junit.args --select-package dev.safeexec.contract
+          --select-class dev.safeexec.internal.os.windows.WindowsNativeTest
         env:
           SEPARATOR: ${{ runner.os == 'Windows' && ';' || ':' }}
       - run: java "$ENGINE" -jar samples/samples.jar tour

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -63,6 +64,26 @@ class WindowsLoadContractTest extends Scene {
       System.out.println("100 live children added " + added.size() + " threads");
     } finally {
       children.forEach(Child::kill);
+    }
+  }
+
+  @Test
+  void whatProcessBuilderStartsMeanwhileInheritsNoPipeOfOurs() throws IOException {
+    CompletableFuture<Void> runs =
+        CompletableFuture.runAsync(
+            () -> {
+              for (int run = 0; run < 20; run++) {
+                assertThat(cmd("echo", "hello").run().stdout().complete()).isTrue();
+              }
+            });
+    List<Process> strangers = new ArrayList<>();
+    try {
+      while (!runs.isDone() && strangers.size() < 40) {
+        strangers.add(new ProcessBuilder(READER.argv()).start());
+      }
+      runs.join();
+    } finally {
+      strangers.forEach(Process::destroyForcibly);
     }
   }
 

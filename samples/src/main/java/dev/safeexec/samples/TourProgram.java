@@ -35,11 +35,11 @@ final class TourProgram {
   }
 
   private static void count(long last) {
-    try (PrintStream out = new PrintStream(new BufferedOutputStream(System.out))) {
-      for (long number = 1; number <= last; number++) {
-        out.println(number);
-      }
+    PrintStream out = new PrintStream(new BufferedOutputStream(System.out));
+    for (long number = 1; number <= last; number++) {
+      out.println(number);
     }
+    out.flush();
   }
 
   private static void read(Path file) {

@@ -74,9 +74,10 @@ final class Job {
     for (int room = 64; handle != 0; room *= 4) {
       try (NativeMemory list = new NativeMemory((room + 1) * Long.BYTES)) {
         long result = query(PROCESS_LIST, list);
-        if (result != -WindowsCodes.MORE_DATA) {
+        int listed = list.bytes().getInt(Integer.BYTES);
+        if (result != -WindowsCodes.MORE_DATA && listed < room) {
           WindowsCodes.check(result, "listing the job's processes");
-          for (int i = 1; i <= list.bytes().getInt(Integer.BYTES); i++) {
+          for (int i = 1; i <= listed; i++) {
             pids.add(list.bytes().getLong(i * Long.BYTES));
           }
           break;
