@@ -121,6 +121,17 @@ class BaselineTest {
   }
 
   @Test
+  void aWrappersOldCallerPassesAndANewOneFailsWhenOnlyTheyAreRecompiled() throws IOException {
+    String caller = "void call(String name) { Shell.old(\"-l \" + name); }\n";
+    project.write("Shell.java", "static " + OLD);
+    project.write("A.java", caller);
+    take("Shell.java", "A.java");
+    project.write("A.java", "\n" + caller + caller.replace("call", "added"));
+
+    assertThat(linesReported("A.java")).containsExactly(4L);
+  }
+
+  @Test
   void aBaselineServesAnotherCheckoutWithOtherLineEndings() throws IOException {
     String file = "# 100% a+b/A.java";
     project.write(file, OLD.replace("ls", "ls Отчёт\t"));

@@ -53,13 +53,29 @@ class BuildToolsTest {
 
   @Test
   void javacPassesOldFindingsAndFailsNewOnes() throws Exception {
+    String baseline = "-XDExecLint:Baseline=" + project.root().resolve("baseline.txt");
     project.write("A.java", OLD);
-    javac(0, "-XDExecLint:UpdateBaseline");
+    javac(0, "", baseline, "-XDExecLint:UpdateBaseline");
     project.write("A.java", ADDED + OLD);
 
-    assertThat(javac(1)).contains("A.java:2: error: [ShellInjection]", "1 error");
+    assertThat(javac(1, "", baseline)).contains("A.java:2: error: [ShellInjection]", "1 error");
 
     assertThat(states()).containsExactly("new", "unchanged");
+  }
+
+  @Test
+  void aProjectWithoutSafeExecGetsAnnotationsOfItsOwnFromTheFix() throws Exception {
+    Path source = project.write("A.java", "");
+    Files.writeString(source, FixesTest.WRAPPERS.replace("Shell", "A"));
+
+    javac(0, "-XepPatchChecks:ShellInjection,SplitCommandString -XepPatchLocation:IN_PLACE");
+
+    assertThat(source)
+        .content()
+        .contains("run(@ShellScript String script)", "  }\n\n  @interface CommandString {}\n")
+        .containsOnlyOnce("@interface ShellScript");
+    assertThat(Compilation.of(directory, Compilation.ERRORS, source))
+        .isEqualTo(new Compilation(true, List.of()));
   }
 
   @Test
@@ -86,14 +102,14 @@ class BuildToolsTest {
         .findValuesAsText("baselineState");
   }
 
-  private String javac(int exitCode, String... options) throws Exception {
+  private String javac(int exitCode, String flags, String... options) throws Exception {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "javac").toString());
     Files.readAllLines(Path.of("../.mvn/jvm.config")).forEach(line -> command.add("-J" + line));
     command.addAll(List.of("-XDcompilePolicy=simple", "--should-stop=ifError=FLOW", "-proc:none"));
     command.addAll(List.of("-XDaddTypeAnnotationsToSymbol=true", "-processorpath", CLASS_PATH));
-    command.add("-Xplugin:ErrorProne -XepDisableAllChecks -Xep:ShellInjection");
-    command.add("-XDExecLint:Baseline=" + project.root().resolve("baseline.txt"));
+    command.add("-Xplugin:ErrorProne -XepDisableAllChecks " + Compilation.ERRORS + " " + flags);
+    command.addAll(List.of("-classpath", "none"));
     command.addAll(List.of("-XDExecLint:Sarif=lint.sarif", "-XDExecLint:Root=.", "A.java"));
     command.addAll(List.of(options));
     return run(command, exitCode);

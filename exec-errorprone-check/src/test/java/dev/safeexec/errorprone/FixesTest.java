@@ -24,6 +24,23 @@ class FixesTest {
       Compilation.ERRORS
           + " -XepPatchChecks:ShellInjection,SplitCommandString -XepPatchLocation:IN_PLACE";
 
+  static final String WRAPPERS =
+      """
+      public class Shell {
+        public static void run(String script) throws Exception {
+          new ProcessBuilder("sh", "-c", script).start();
+        }
+
+        public static void runInBash(int seconds, String script) throws Exception {
+          new ProcessBuilder("bash", "-c", script).start();
+        }
+
+        public static void launch(final String line) throws Exception {
+          Runtime.getRuntime().exec(line);
+        }
+      }
+      """;
+
   @TempDir Path directory;
 
   @TestFactory
@@ -95,6 +112,19 @@ class FixesTest {
     Compilation.of(directory, PATCH, source);
 
     assertThat(Files.readString(source)).isEqualTo(code.formatted(after).replace("\n", "\r\n"));
+  }
+
+  @Test
+  void aPublicWrapperIsDeclaredWithTheLibrarysAnnotation() throws IOException {
+    Path source = Files.writeString(directory.resolve("Shell.java"), WRAPPERS);
+
+    Compilation.of(directory, PATCH, source);
+
+    assertThat(source)
+        .content()
+        .contains("import dev.safeexec.lint.ShellScript;", "run(@ShellScript String script)")
+        .contains("launch(@CommandString final String line)");
+    assertThat(Compilation.of(directory, Compilation.ERRORS, source).messages()).isEmpty();
   }
 
   @Test

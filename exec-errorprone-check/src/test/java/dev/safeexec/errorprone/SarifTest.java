@@ -86,6 +86,21 @@ class SarifTest {
   }
 
   @Test
+  void aFlowLeadsIntoAWrapperWhetherOrNotThatIsRecompiled() throws IOException {
+    project.write("lib/src/Shell.java", "static " + BAD);
+    project.write("app/App.java", "void main(String name) {\nShell.run(\"-l \" + name);\n}");
+
+    for (String[] files :
+        new String[][] {{"lib/src/Shell.java", "app/App.java"}, {"app/App.java"}}) {
+      project.compile(settings + " SarifOnly=true", files);
+
+      assertThat(flow(results().get(0)))
+          .startsWith("app/App.java:2", "app/App.java:3")
+          .endsWith("lib/src/Shell.java:3");
+    }
+  }
+
+  @Test
   void aCompilationReplacesOnlyTheResultsOfCompiledAndDeletedFiles() throws IOException {
     for (String file : List.of("Mended.java", "Deleted.java", "Kept.java", "Added.java")) {
       project.write(file, BAD);

@@ -68,7 +68,7 @@ class SetUpTest {
             directory,
             Compilation.ERRORS
                 + " -XepOpt:ShellInjection:Methods=Sample#run,Sample.Job#new,Sample$Job#<init>:0,"
-                + "java.io.Writer#write,Sampel#run,Sample#rnu,Sample#run:0,Sample#run:2"
+                + "org.apache.tools.ant.Task#log,Sampel#run,Sample#rnu,Sample#run:0,Sample#run:2"
                 + " -XepOpt:SplitCommandString:Methods=Sample#count,Sample.Job#run",
             """
             void run(int seconds, String script) {}

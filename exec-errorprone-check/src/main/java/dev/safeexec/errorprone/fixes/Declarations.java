@@ -11,6 +11,7 @@ import com.sun.source.util.TreePath;
 import com.sun.tools.javac.code.Kinds.KindSelector;
 import com.sun.tools.javac.code.Symbol;
 import dev.safeexec.errorprone.findings.Repair;
+import dev.safeexec.errorprone.support.ClassLookup;
 import dev.safeexec.errorprone.values.Rule;
 import java.util.HashSet;
 import java.util.Optional;
@@ -35,7 +36,7 @@ final class Declarations {
     SuggestedFix.Builder fix = SuggestedFix.builder();
     Symbol visible = FindIdentifiers.findIdent(name, atParameter, KindSelector.TYP);
     boolean usable = visible != null && visible.getKind() == ElementKind.ANNOTATION_TYPE;
-    if (!usable && atParameter.getTypeFromString(library) != null) {
+    if (!usable && ClassLookup.find(library, atParameter) != null) {
       name = SuggestedFixes.qualifyType(atParameter, fix, library);
     } else if (!usable && (visible != null || !supply(name, atParameter, fix))) {
       return Optional.empty();

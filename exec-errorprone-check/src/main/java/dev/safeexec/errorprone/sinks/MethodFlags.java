@@ -8,7 +8,7 @@ import com.google.errorprone.VisitorState;
 import com.google.errorprone.util.ASTHelpers;
 import com.sun.tools.javac.code.Symbol;
 import com.sun.tools.javac.code.Symbol.MethodSymbol;
-import com.sun.tools.javac.code.Type;
+import dev.safeexec.errorprone.support.ClassLookup;
 import dev.safeexec.errorprone.support.Tables;
 import dev.safeexec.errorprone.values.Rule;
 import java.util.ArrayList;
@@ -109,14 +109,14 @@ public final class MethodFlags {
   }
 
   private @Nullable String whyUnmatched(Entry entry, VisitorState state) {
-    Type owner = findClass(entry.owner(), state);
+    Symbol owner = ClassLookup.find(entry.owner(), state);
     if (owner == null) {
       return "this compilation has no class " + entry.owner() + ". Give the class with its package";
     }
     List<MethodSymbol> overloads = methods(owner, entry.method());
     if (overloads.isEmpty()) {
-      return state.getTypes().closure(owner).stream()
-          .filter(parent -> !methods(parent, entry.method()).isEmpty())
+      return state.getTypes().closure(owner.type).stream()
+          .filter(parent -> !methods(parent.tsym, entry.method()).isEmpty())
           .findFirst()
           .map(parent -> "the method is inherited. Name " + parent.tsym + " instead")
           .orElse(entry.owner() + " has no method " + entry.method());
@@ -136,18 +136,9 @@ public final class MethodFlags {
             .isPrimitive();
   }
 
-  /** Finds a class whose nested part may be written with dots. */
-  private static @Nullable Type findClass(String name, VisitorState state) {
-    Type type = state.getTypeFromString(name);
-    int dot = name.lastIndexOf('.');
-    return type != null || dot < 0
-        ? type
-        : findClass(name.substring(0, dot) + '$' + name.substring(dot + 1), state);
-  }
-
-  private static List<MethodSymbol> methods(Type owner, String name) {
+  private static List<MethodSymbol> methods(Symbol owner, String name) {
     List<MethodSymbol> methods = new ArrayList<>();
-    for (Symbol member : ASTHelpers.getEnclosedElements(owner.tsym)) {
+    for (Symbol member : ASTHelpers.getEnclosedElements(owner)) {
       if (member instanceof MethodSymbol method && nameOf(method).equals(name)) {
         methods.add(method);
       }
