@@ -13,6 +13,7 @@
 
   <modules>
     <module>exec-api</module>
+    <module>exec-testing</module>
     <module>exec-errorprone-check</module>
     <module>exec-lint-maven-plugin</module>
     <module>samples</module>
@@ -52,6 +53,11 @@
       <dependency>
         <groupId>dev.safeexec</groupId>
         <artifactId>exec-errorprone-check</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.safeexec</groupId>
+        <artifactId>exec-testing</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -24,6 +24,10 @@
       <artifactId>exec-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.safeexec</groupId>
+      <artifactId>exec-testing</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

@@ -19,6 +19,11 @@
       <artifactId>exec-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.safeexec</groupId>
+      <artifactId>exec-testing</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -1,4 +1,5 @@
 /** Runs programs and forked JVMs without hangs, leaks or corrupted arguments. */
+@SuppressWarnings("module") // dev.safeexec.testing is built after this one.
 module dev.safeexec {
   requires com.google.common;
   requires com.sun.jna;
@@ -19,4 +20,8 @@ module dev.safeexec {
   exports dev.safeexec.sandbox;
   exports dev.safeexec.service;
   exports dev.safeexec.validate;
+  exports dev.safeexec.internal.command to
+      dev.safeexec.testing;
+  exports dev.safeexec.internal.os to
+      dev.safeexec.testing;
 }

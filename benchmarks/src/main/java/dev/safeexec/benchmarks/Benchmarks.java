@@ -12,6 +12,7 @@ import dev.safeexec.benchmarks.memory.MemoryTable;
 import dev.safeexec.benchmarks.timing.Chart;
 import dev.safeexec.benchmarks.timing.ColdTable;
 import dev.safeexec.benchmarks.timing.CrowdTable;
+import dev.safeexec.benchmarks.timing.FakesTable;
 import dev.safeexec.benchmarks.timing.GrowthTable;
 import dev.safeexec.benchmarks.timing.JmhTable;
 import dev.safeexec.benchmarks.timing.SpeedTable;
@@ -53,6 +54,7 @@ public final class Benchmarks {
           table(
               "virtual", "virtual beside platform threads (JDK 21 or later)", VirtualTable::print),
           table("stops", "100 and 1,000 children stopped at once", StopsTable::print),
+          table("fakes", "a faked echo beside the real one", FakesTable::print),
           table("jmh", "the same works under JMH", JmhTable::print),
           table("faults", "twenty faults, on each library", FaultTable::print),
           new Table("fork", "forks and pools beside Node and Piscina", ForkTables::main),

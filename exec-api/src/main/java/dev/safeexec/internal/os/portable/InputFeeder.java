@@ -3,6 +3,7 @@ package dev.safeexec.internal.os.portable;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.safeexec.internal.base.Shortages;
 import dev.safeexec.internal.base.Threads;
+import dev.safeexec.internal.os.Readiness;
 import dev.safeexec.internal.os.WriteEnd;
 import java.io.OutputStream;
 import java.util.Arrays;
@@ -41,7 +42,7 @@ final class InputFeeder extends Readiness implements WriteEnd {
   }
 
   @Override
-  synchronized boolean isReady() {
+  protected synchronized boolean isReady() {
     return pending < MOST_PENDING || broken;
   }
 

@@ -2,6 +2,7 @@ package dev.safeexec.internal.os.portable;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.safeexec.internal.os.ReadEnd;
+import dev.safeexec.internal.os.Readiness;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -94,7 +95,7 @@ final class OutputPump extends Readiness implements ReadEnd, OutputReader {
   }
 
   @Override
-  boolean isReady() {
+  protected boolean isReady() {
     return added != taken || ended || closed;
   }
 

@@ -7,6 +7,7 @@ import dev.safeexec.internal.os.OsProcess;
 import dev.safeexec.internal.os.OsString;
 import dev.safeexec.internal.os.Pollable;
 import dev.safeexec.internal.os.ProcessSpec;
+import dev.safeexec.internal.os.Readiness;
 import dev.safeexec.internal.os.unix.Errno;
 import dev.safeexec.internal.os.unix.ProgramFile;
 import dev.safeexec.internal.os.unix.UnixLookup;

@@ -9,6 +9,7 @@ import dev.safeexec.internal.os.OsProcess;
 import dev.safeexec.internal.os.ProcessSpec;
 import dev.safeexec.internal.os.ProcessTree;
 import dev.safeexec.internal.os.ReadEnd;
+import dev.safeexec.internal.os.Readiness;
 import dev.safeexec.internal.os.Redirect;
 import dev.safeexec.internal.os.WriteEnd;
 import dev.safeexec.internal.os.unix.Descendants;
@@ -125,7 +126,7 @@ final class PortableProcess extends Readiness implements OsProcess {
   }
 
   @Override
-  boolean isReady() {
+  protected boolean isReady() {
     return statusLost || exitedAsStillActive || !process().isAlive();
   }
 

@@ -1,21 +1,20 @@
-package dev.safeexec.internal.os.portable;
+package dev.safeexec.internal.os;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.safeexec.internal.base.Alarm;
 import dev.safeexec.internal.base.Clock;
 import dev.safeexec.internal.base.Shortages;
 import dev.safeexec.internal.base.Threads;
-import dev.safeexec.internal.os.Pollable;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells whoever waits for a pipe or a process that it is ready, be that a callback or a parked
- * thread. The thread that made it ready runs the callback. If it is ready before it is watched, the
- * timer thread does. Neither needs memory or a new thread.
+ * A {@link Pollable} that Java code makes ready, and not the OS. It tells whoever waits, be that a
+ * callback or a parked thread. The thread that made it ready runs the callback. If it is ready
+ * before it is watched, the timer thread does. Neither needs memory or a new thread.
  */
-abstract class Readiness implements Pollable, Runnable {
-  final Alarm alarm = Clock.system().newAlarm(this);
+public abstract class Readiness implements Pollable, Runnable {
+  protected final Alarm alarm = Clock.system().newAlarm(this);
 
   private volatile @Nullable Thread parked;
 
@@ -25,7 +24,8 @@ abstract class Readiness implements Pollable, Runnable {
   /** The thread that is in {@link #announce}, and so will find a callback that it sets itself. */
   private volatile @Nullable Thread announcer;
 
-  abstract boolean isReady();
+  /** Tells whether it is ready. It may be called under this object's monitor. */
+  protected abstract boolean isReady();
 
   @Override
   public void watch(Runnable ready) {
@@ -37,18 +37,26 @@ abstract class Readiness implements Pollable, Runnable {
     }
   }
 
-  final synchronized boolean isWatched() {
+  protected final synchronized boolean isWatched() {
     return callback != null;
   }
 
   /** Passes on that it may have become ready. The caller holds no lock that a callback needs. */
-  final void announce() {
+  protected final void announce() {
     LockSupport.unpark(parked);
     announcer = Thread.currentThread();
     while (callBack()) {
       // The callback may have left some of the work, and asked to be called again.
     }
     announcer = null;
+  }
+
+  /** As {@link #announce}, for a caller that may be the lifecycle itself, and so hold its lock. */
+  public final void announceLater() {
+    LockSupport.unpark(parked);
+    if (isWatched()) {
+      alarm.ringWithin(0);
+    }
   }
 
   /** The alarm's task. It calls back once only, since the timer thread has others to serve. */
@@ -82,7 +90,7 @@ abstract class Readiness implements Pollable, Runnable {
   }
 
   /** Ends the callbacks for good. */
-  final void stopWatching() {
+  protected final void stopWatching() {
     synchronized (this) {
       callback = null;
     }
@@ -90,8 +98,8 @@ abstract class Readiness implements Pollable, Runnable {
     LockSupport.unpark(parked);
   }
 
-  /** As {@code Engine.awaitAny}. */
-  static void awaitAny(@Nullable Pollable[] items, long nanos) {
+  /** As {@link Engine#awaitAny}. */
+  public static void awaitAny(@Nullable Pollable[] items, long nanos) {
     setParked(items, Thread.currentThread());
     long start = System.nanoTime();
     long left = nanos;
