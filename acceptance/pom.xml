@@ -21,6 +21,11 @@
     </dependency>
     <dependency>
       <groupId>dev.safeexec</groupId>
+      <artifactId>exec-testing</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.safeexec</groupId>
       <artifactId>exec-errorprone-check</artifactId>
       <scope>test</scope>
     </dependency>

@@ -105,7 +105,7 @@
           <classesDirectory>${tested.jar}</classesDirectory>
           <!-- Leak checks need a JVM to themselves, and most tests wait more than they compute. -->
           <forkCount>3</forkCount>
-          <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+          <argLine>--enable-native-access=ALL-UNNAMED -Dsafeexec.cache.dir= -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
           <environmentVariables>
             <!-- The tests create files with names in other scripts. -->
             <LC_ALL>C.UTF-8</LC_ALL>

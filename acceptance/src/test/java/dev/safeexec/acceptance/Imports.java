@@ -18,6 +18,7 @@ final class Imports {
           java.lang
           dev.safeexec dev.safeexec.command dev.safeexec.validate dev.safeexec.fork
           dev.safeexec.pool dev.safeexec.cluster dev.safeexec.commons dev.safeexec.lint
+          dev.safeexec.sandbox dev.safeexec.service dev.safeexec.testing
           java.io java.math java.net java.net.http java.nio java.nio.channels java.nio.charset
           java.nio.file java.security java.text java.time java.time.format java.util
           java.util.concurrent java.util.concurrent.atomic java.util.concurrent.locks
@@ -29,6 +30,7 @@ final class Imports {
           io.netty.bootstrap io.netty.buffer io.netty.channel io.netty.channel.group
           io.netty.channel.nio io.netty.channel.socket io.netty.channel.socket.nio
           io.netty.handler.codec.http io.netty.util.concurrent com.sun.net.httpserver
+          org.junit.jupiter.api org.junit.jupiter.api.extension
           """
               .strip()
               .split("\\s+"));

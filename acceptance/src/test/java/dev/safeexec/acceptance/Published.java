@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 
 /** The files that {@code mvn install} would publish from this build. */
 final class Published {
-  static final List<String> MODULES = List.of("exec-api", "exec-errorprone-check");
+  static final List<String> MODULES = List.of("exec-api", "exec-testing", "exec-errorprone-check");
 
   private static final String VERSION = System.getProperty("checkout.version");
 

@@ -15,13 +15,18 @@ final class HostRule extends Rule {
   @Override
   String accept(String value) {
     refuseEmpty(value);
-    // Guava lets any character past ASCII into a name, and any text into an IPv6 zone.
+    // Guava lets any character past ASCII into a name, and an IPv6 zone is not parsed at all.
     for (int i = 0; i < value.length(); i = value.offsetByCodePoints(i, 1)) {
       if (!mayBeInHost(value.codePointAt(i))) {
         throw refused(i, "is not a letter, a digit or one of . - _ : %");
       }
     }
-    boolean address = CharMatcher.ascii().matchesAllOf(value) && InetAddresses.isInetAddress(value);
+    // Guava knows of zones only since version 30.
+    int zone = value.indexOf('%');
+    boolean address =
+        CharMatcher.ascii().matchesAllOf(value)
+            && InetAddresses.isInetAddress(zone < 0 ? value : value.substring(0, zone))
+            && (zone < 0 || value.lastIndexOf(':', zone) >= 0);
     if (!address && !InternetDomainName.isValid(value)) {
       throw refused("it is neither a DNS name nor an IP address. A port is not part of a host");
     }

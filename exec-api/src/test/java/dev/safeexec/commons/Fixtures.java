@@ -49,7 +49,8 @@ final class Fixtures {
 
   /** A null timeout is none. */
   static ExecuteWatchdog watch(Executor executor, Duration timeout) {
-    executor.setWatchdog(ExecuteWatchdog.builder().setTimeout(timeout).get());
+    Duration limit = timeout == null ? ExecuteWatchdog.INFINITE_TIMEOUT_DURATION : timeout;
+    executor.setWatchdog(ExecuteWatchdog.builder().setTimeout(limit).get());
     return executor.getWatchdog();
   }
 
