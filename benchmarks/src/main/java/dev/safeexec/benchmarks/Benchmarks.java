@@ -8,6 +8,7 @@ import dev.safeexec.benchmarks.commons.BridgeTable;
 import dev.safeexec.benchmarks.faults.FaultTable;
 import dev.safeexec.benchmarks.fork.ForkTables;
 import dev.safeexec.benchmarks.fork.HealthTable;
+import dev.safeexec.benchmarks.lines.LinesTable;
 import dev.safeexec.benchmarks.memory.MemoryTable;
 import dev.safeexec.benchmarks.timing.Chart;
 import dev.safeexec.benchmarks.timing.ColdTable;
@@ -44,7 +45,8 @@ public final class Benchmarks {
           table("sources", "each source, small and large", SpeedTable.SOURCES::print),
           table("sinks", "each sink, small and large", SpeedTable.SINKS::print),
           table("streams", "each live reader, small and large", SpeedTable.STREAMS::print),
-          table("pipeline", "three stages beside sh -c", SpeedTable.PIPELINE::print),
+          table("lines", "real programs' lines, each reader in a plain main", LinesTable::print),
+ table("pipeline", "three stages beside sh -c", SpeedTable.PIPELINE::print),
           table("growth", "time and memory at ten times the size", GrowthTable::print),
           table("cold", "a new JVM that runs one command", ColdTable::print),
           table(
@@ -56,7 +58,7 @@ public final class Benchmarks {
           table("stops", "100 and 1,000 children stopped at once", StopsTable::print),
           table("fakes", "a faked echo beside the real one", FakesTable::print),
           table("jmh", "the same works under JMH", JmhTable::print),
-          table("faults", "twenty faults, on each library", FaultTable::print),
+          table("faults", "awkward children, on each library", FaultTable::print),
           new Table("fork", "forks and pools beside Node and Piscina", ForkTables::main),
           new Table("health", "a server's health checks while it hashes", HealthTable::main),
           new Table("memory", "the codec, shared memory and a transfer of 1 GB", MemoryTable::main),

@@ -261,6 +261,16 @@ public final class Output {
       return true;
     }
 
+    @Override
+    public void forEachRemaining(Consumer<? super String> action) {
+      try {
+        stream.forEach(action);
+      } catch (RunFailure e) {
+        throw execution.exception(e);
+      }
+      execution.observe();
+    }
+
     /** Splitting would buffer without bound. */
     @Override
     public @Nullable Spliterator<String> trySplit() {

@@ -36,7 +36,7 @@ final class Judge {
         1,
         List.of(
             "-Xmx256m",
-            "-XX:+ExitOnOutOfMemoryError",
+            fault == Fault.HEAP_SPIKE ? "-XX:-ExitOnOutOfMemoryError" : "-XX:+ExitOnOutOfMemoryError",
             "-XX:+UseSerialGC",
             "-XX:TieredStopAtLevel=1"));
     var builder = new ProcessBuilder(argv).directory(directory.toFile());
@@ -67,12 +67,17 @@ final class Judge {
     if (!await(HANG, () -> exists(Trial.VERDICT) || !jvm.isAlive())) {
       return "hang";
     }
+    if (fault == Fault.LOGGING_SERVICE) {
+      jvm.getOutputStream().close();
+      return await(HANG, () -> exists(Trial.STARTED)) ? Trial.PASS : "killed";
+    }
     if (!exists(Trial.VERDICT)) {
       return jvm.exitValue() == OUT_OF_MEMORY ? "OOM" : "crash";
     }
     String verdict = Files.readString(directory.resolve(Trial.VERDICT));
     // What a child leaves behind when it exits by itself is not the library's to end.
-    return verdict.equals(Trial.PASS) && fault != Fault.HELD_PIPE ? passUnlessLeaked() : verdict;
+    boolean mayLeave = fault == Fault.HELD_PIPE || fault == Fault.LATE_OUTPUT;
+ return verdict.equals(Trial.PASS) && !mayLeave ? passUnlessLeaked() : verdict;
   }
 
   private String endTheJvm() throws Exception {

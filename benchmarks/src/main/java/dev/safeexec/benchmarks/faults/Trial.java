@@ -1,5 +1,7 @@
 package dev.safeexec.benchmarks.faults;
 
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
 import com.google.common.base.Throwables;
 import dev.safeexec.benchmarks.libraries.Contestant;
 import dev.safeexec.benchmarks.libraries.Job;
@@ -15,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
@@ -36,7 +39,9 @@ public final class Trial {
   private final Job job = Job.of(child);
   private final Tally tally = new Tally(Path.of("output"));
 
-  private Trial(Library library) {
+  private Object @Nullable [] ballast;
+
+ private Trial(Library library) {
     this.library = library;
   }
 
@@ -54,6 +59,7 @@ public final class Trial {
     Thread.interrupted();
     Files.move(Files.writeString(Path.of("draft"), verdict), VERDICT);
     System.in.transferTo(OutputStream.nullOutputStream());
+ System.exit(0);
   }
 
   private String verdict(Fault fault) throws Exception {
@@ -65,13 +71,22 @@ public final class Trial {
       }
       case ENDLESS_OUTPUT -> passIf(throwsFor(job), "no error");
       case ENDLESS_LINE -> passIf(throwsFor(job.to(Output.LIVE_LINES)), "no error");
-      case IGNORES_SIGTERM, GRANDCHILDREN, ORPHAN ->
+      case IGNORES_SIGTERM, GRANDCHILDREN, ORPHAN, DAEMON, TALKING_JOB ->
           passIf(run(job.within(TIMEOUT)).status().equals(Outcome.TIMEOUT), "no timeout");
       case HELD_PIPE -> {
         Outcome outcome = run(job.within(TIMEOUT.multipliedBy(4)));
         yield passIf(
             outcome.text().equals("done\n"), outcome.succeeded() ? "wrong" : "false timeout");
       }
+      case LATE_OUTPUT -> {
+        try {
+          yield passIf(run(job).text().equals("header\nbody\n"), "half");
+        } catch (IllegalStateException refusedToPassOffAPart) {
+          yield PASS;
+        }
+      }
+      case LOGGING_SERVICE -> run(job.within(TIMEOUT.multipliedBy(2))).status();
+      case HEAP_SPIKE -> heapSpike();
       case INTERRUPTED -> interrupted();
       case JVM_TERMINATED, JVM_KILLED -> run(job).status();
       case EXIT_OR_SIGNAL -> {
@@ -109,6 +124,34 @@ public final class Trial {
       return passIf(Thread.interrupted(), "flag lost");
     } catch (Exception e) {
       return passIf(Thread.interrupted() || e instanceof InterruptedException, "flag lost");
+    }
+  }
+
+  /** Any failure passes, so long as the call ends and the judge finds the child gone. */
+  private String heapSpike() throws Exception {
+    var call = new FutureTask<>(() -> run(job.within(TIMEOUT.multipliedBy(2))));
+    new Thread(call).start();
+    while (!Files.exists(STARTED)) {
+      LockSupport.parkNanos(20_000_000);
+    }
+    long end = System.nanoTime() + TIMEOUT.multipliedBy(3).toNanos();
+    for (int size = 1 << 18; size > 0; ) {
+      try {
+        Object[] link = new Object[size];
+        link[0] = ballast;
+        ballast = link;
+      } catch (OutOfMemoryError full) {
+        size /= 8;
+      }
+    }
+    while (System.nanoTime() < end) {
+      LockSupport.parkNanos(20_000_000);
+    }
+    ballast = null;
+    try {
+      return passIf(call.get().status().equals(Outcome.TIMEOUT), "no timeout");
+    } catch (ExecutionException told) {
+      return PASS;
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.safeexec.internal.run;
 
+import java.util.function.Consumer;
 import static dev.safeexec.internal.base.Times.NEVER;
 import static dev.safeexec.internal.base.Times.SECOND;
 
@@ -100,6 +101,25 @@ public final class LiveStream {
       finish();
     }
     return piece;
+  }
+
+  /** Hands over all remaining lines or records. */
+  public void forEach(Consumer<? super String> action) throws RunFailure {
+    for (String piece; (piece = next()) != null; ) {
+      action.accept(piece);
+      drainSplitter(action);
+    }
+  }
+
+  /** A loop of its own, with no I/O in it, which the JIT compiler makes far tighter. */
+  private void drainSplitter(Consumer<? super String> action) throws RunFailure {
+    try {
+      for (String piece; (piece = splitter.next()) != null; checkRun()) {
+        action.accept(piece);
+      }
+    } catch (Splitter.TooLongException | CharacterCodingException comesAgain) {
+      // The splitter has not moved on, so next() meets the same and reports it.
+    }
   }
 
   /** Returns null at the end of the stream, or at {@code until}. */
@@ -276,8 +296,7 @@ public final class LiveStream {
   @CanIgnoreReturnValue
   private boolean fill(long until) throws RunFailure {
     byte[] room = splitter.room();
-    int offset = splitter.offset();
-    splitter.filled(Math.max(0, receive(room, offset, room.length - offset, until, true)));
+    splitter.filled(Math.max(0, receive(room, splitter.offset(), splitter.free(), until, true)));
     return until == NEVER || run.now() < until;
   }
 

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -23,7 +24,16 @@ public final class Splitter {
 
   private static final int FIRST_SIZE = 2 * 1024;
   private static final int BUSY_SIZE = 256 * 1024;
-  private static final int ASCII_RETRY_PERIOD = 64;
+  
+  // A long with that value in each of its eight bytes, which are searched at once.
+  private static final long ONES = 0x0101010101010101L;
+  private static final long HIGH_BITS = 0x80 * ONES;
+
+  /** Flipping these bits takes LF and CR below 5, and of the usual text nothing else. */
+  private static final int LINE_END_FLIP = 0x0e;
+
+  /** Room after the bytes for a delimiter that ends every search, and for reading a whole long. */
+  private static final int PADDING = Long.BYTES;
 
   /** A piece is longer than the limit. */
   public static final class TooLongException extends Exception {
@@ -37,23 +47,14 @@ public final class Splitter {
   private int delimiter = LINES;
 
   private byte[] buffer = new byte[FIRST_SIZE];
+ private ByteBuffer longs = ByteBuffer.wrap(buffer).order(ByteOrder.LITTLE_ENDIAN);
   private int start;
   private int end;
   private boolean afterCr;
   private boolean busy;
 
-  // The bytes that have not been searched, one char each, since String.indexOf is vectorized.
-  private String view = "";
-  private int viewAt;
-
-  /** Whether the view is also the decoded text, so that a piece is a substring of it. */
-  private boolean viewIsText;
-
-  private int untilAsciiTry;
-
-  // Where each next stands, or the end if nowhere. Stale once it is before the start.
-  private int nextDelimiter = -1;
-  private int nextCr = -1;
+  /** How many of the unread bytes are known to hold no delimiter. */
+ private int searched;
 
   public Splitter(Charset charset, int limit) {
     this.charset = charset;
@@ -76,12 +77,12 @@ public final class Splitter {
       requireRawBytes();
     } else if (transcoder == null && !Transcoder.hasAsciiLineEnds(charset)) {
       transcoder = new Transcoder(charset);
-      int unread = end - start;
-      end = start;
+      int unread = end - start; end = start; searched = 0;
       filled(unread);
     }
-    delimiter = newDelimiter;
-    look(start);
+    searched = delimiter == newDelimiter ? searched : 0;
+ delimiter = newDelimiter;
+ skipLineFeed();
   }
 
   /** Throws if what it holds are no longer the bytes that came in. */
@@ -92,67 +93,59 @@ public final class Splitter {
     }
   }
 
-  /** Makes room, and returns the array to read into at {@link #offset}. */
+  /** Makes room, and returns the array in which to put {@link #free} bytes at {@link #offset}. */
   public byte[] room() {
     int unread = end - start;
     boolean crowded = unread > buffer.length / 2;
     if (crowded || (busy && buffer.length < BUSY_SIZE)) {
       long size = Math.min(Math.max(2L * buffer.length, BUSY_SIZE), (long) limit + BUSY_SIZE);
-      buffer = size > buffer.length ? Arrays.copyOf(buffer, (int) size) : buffer;
+      growTo((int) size);
     }
     if (start > 0) {
       System.arraycopy(buffer, start, buffer, 0, unread);
       start = 0;
       end = unread;
-      look(end);
     }
     return buffer;
   }
 
-  public int offset() {
-    return end;
+  private void growTo(int size) {
+    if (size > buffer.length) {
+      buffer = Arrays.copyOf(buffer, size);
+      longs = ByteBuffer.wrap(buffer).order(ByteOrder.LITTLE_ENDIAN);
+    }
   }
+
+  public int offset() { return end; }
+
+  public int free() { return buffer.length - PADDING - end; }
 
   /** Takes in bytes that were put in the room. All earlier pieces must have been taken out. */
   public void filled(int count) {
-    int from = end;
-    busy |= end + count == buffer.length;
+    busy |= count == free();
     if (transcoder == null) {
       end += count;
     } else {
       append(transcoder.toUtf8(buffer, end, count, false));
     }
-    look(from);
-  }
+    skipLineFeed(); }
 
   /** Takes in as many of the bytes as there is room for, and returns how many. */
   public int feed(byte[] bytes, int offset, int length) {
     byte[] room = room();
-    int count = Math.min(length, room.length - end);
+    int count = Math.min(length, free());
     System.arraycopy(bytes, offset, room, end, count);
     filled(count);
     return count;
   }
 
   private void append(byte[] bytes) {
-    if (bytes.length > buffer.length - end) {
-      buffer = Arrays.copyOf(buffer, end + bytes.length);
-    }
+    growTo(end + bytes.length + PADDING);
     System.arraycopy(bytes, 0, buffer, end, bytes.length);
     end += bytes.length;
   }
 
-  private void look(int from) {
-    // Decoding as ASCII is a plain copy where it fits. Where it does not, it is slow.
-    boolean tryAscii = delimiter < 0x80 && asciiMeansAscii && --untilAsciiTry <= 0;
-    view = new String(buffer, from, end - from, tryAscii ? US_ASCII : ISO_8859_1);
-    viewIsText = tryAscii && view.indexOf('\ufffd') < 0;
-    untilAsciiTry = tryAscii && !viewIsText ? ASCII_RETRY_PERIOD : Math.max(0, untilAsciiTry);
-    viewAt = from;
-    nextDelimiter = -1;
-    nextCr = delimiter == LINES ? -1 : Integer.MAX_VALUE;
-    skipLineFeed();
-  }
+  
 
   /** A line is delivered at its CR, before it is known whether an LF follows. */
   private void skipLineFeed() {
@@ -164,31 +157,49 @@ public final class Splitter {
 
   /** Returns the next whole piece, or null if more bytes are needed. */
   public @Nullable String next() throws TooLongException, CharacterCodingException {
-    if (nextDelimiter < start) {
-      nextDelimiter = find(delimiter == LINES ? '\n' : delimiter);
+    long flip = (delimiter == LINES ? LINE_END_FLIP : delimiter) * ONES;
+    long below = delimiter == LINES ? 5 * ONES : ONES;
+    byte[] bytes = buffer;
+    ByteBuffer words = longs;
+    bytes[end] = (byte) (delimiter == LINES ? '\n' : delimiter);
+    // Bytes that were searched earlier may be anything.
+    long allBits = searched == 0 ? 0 : HIGH_BITS;
+    int stop = start + searched;
+    while (true) {
+      long eight = words.getLong(stop);
+      allBits |= eight;
+      long flipped = eight ^ flip;
+      // The lowest high bit that is set here marks the first byte that is below the bound.
+      long hits = (flipped - below) & ~flipped & HIGH_BITS;
+      if (hits == 0) {
+        stop += Long.BYTES;
+        continue;
+      }
+      stop += Long.numberOfTrailingZeros(hits) / Byte.SIZE;
+      if (delimiter != LINES || bytes[stop] == '\n' || bytes[stop] == '\r') {
+        return take(stop, (allBits & HIGH_BITS) == 0);
+      }
+      stop++;
     }
-    if (nextCr < start) {
-      nextCr = find('\r');
-    }
-    int stop = Math.min(nextDelimiter, nextCr);
+  }
+
+  @SuppressWarnings("deprecation") // That constructor is a plain copy, which is right for ASCII.
+  private @Nullable String take(int stop, boolean ascii) throws TooLongException, CharacterCodingException {
     if (stop - start > limit) {
       throw new TooLongException();
     }
     if (stop == end) {
+      searched = end - start;
       return null;
     }
-    String piece = decode(stop);
+    String piece = ascii && asciiMeansAscii ? new String(buffer, 0, start, stop - start) : decode(stop);
     start = stop + 1;
-    if (stop == nextCr) {
+    searched = 0;
+    if (buffer[stop] == '\r' && delimiter == LINES) {
       afterCr = true;
       skipLineFeed();
     }
     return piece;
-  }
-
-  private int find(int c) {
-    int index = view.indexOf(c, start - viewAt);
-    return index < 0 ? end : viewAt + index;
   }
 
   /** Returns the unterminated piece that is left at the end of the input, once. */
@@ -198,14 +209,12 @@ public final class Splitter {
     }
     String piece = start == end ? null : decode(end);
     start = end;
-    look(end);
+ searched = 0;
     return piece;
   }
 
   private String decode(int stop) throws CharacterCodingException {
-    if (viewIsText && start >= viewAt) {
-      return view.substring(start - viewAt, stop - viewAt);
-    }
+    
     if (delimiter != LINES) {
       return decodeStrictly(buffer, start, stop - start, charset);
     }
@@ -222,7 +231,7 @@ public final class Splitter {
   /** Takes out that many characters of {@link #peekText}. */
   void skipText(int characters) {
     start = decodeInto(CharBuffer.allocate(characters));
-    look(start);
+ searched = 0;
   }
 
   /** Returns the index of the first byte that was not decoded. */
@@ -250,7 +259,8 @@ public final class Splitter {
 
   /** Takes out one byte, of which there must be one. */
   public int takeByte() {
-    return buffer[start++] & 0xff;
+    searched = 0;
+ return buffer[start++] & 0xff;
   }
 
   /** Takes out raw bytes, and returns how many. */
@@ -258,6 +268,7 @@ public final class Splitter {
     int count = Math.min(length, end - start);
     System.arraycopy(buffer, start, into, offset, count);
     start += count;
+ searched = 0;
     return count;
   }
 }
