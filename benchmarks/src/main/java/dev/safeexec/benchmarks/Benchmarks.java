@@ -46,7 +46,7 @@ public final class Benchmarks {
           table("sinks", "each sink, small and large", SpeedTable.SINKS::print),
           table("streams", "each live reader, small and large", SpeedTable.STREAMS::print),
           table("lines", "real programs' lines, each reader in a plain main", LinesTable::print),
- table("pipeline", "three stages beside sh -c", SpeedTable.PIPELINE::print),
+          table("pipeline", "three stages beside sh -c", SpeedTable.PIPELINE::print),
           table("growth", "time and memory at ten times the size", GrowthTable::print),
           table("cold", "a new JVM that runs one command", ColdTable::print),
           table(

@@ -81,7 +81,7 @@ final class Job implements Callable<Integer> {
       return 0;
     } catch (RunException e) {
       // The rest of the message quotes output that is printed anyway.
-      report(e.result(), e.getMessage().lines().findFirst().orElseThrow());
+      report(e.result(), String.valueOf(e.getMessage()).lines().findFirst().orElseThrow());
       return e instanceof ExecTimeoutException ? TIMED_OUT : Math.max(1, e.result().exitCode());
     }
   }

@@ -3,8 +3,8 @@ package dev.safeexec.benchmarks.faults;
 import java.util.List;
 
 /**
- * The scenarios. Each has a child, as the body of a shell script, and a check of what the
- * library made of it. Whatever the check says, a trial that never ends or leaves a process fails.
+ * The scenarios. Each has a child, as the body of a shell script, and a check of what the library
+ * made of it. Whatever the check says, a trial that never ends or leaves a process fails.
  */
 enum Fault {
   STDERR_FLOOD("10 MB on stderr while stdout is read", "head -c 10000000 /dev/zero >&2; echo done"),
@@ -27,10 +27,18 @@ enum Fault {
   UNREAD_STDIN("Child leaves a large stdin unread", "echo done"),
   CONSUMER_THROWS("Line consumer throws", "echo line; exec sleep 4"),
   STDERR_IN_MESSAGE("stderr in the failure's message", "echo out of paper >&2; exit 1"),
-  DAEMON("Timeout; the child has started a daemon", "(env -i setsid sleep 60 >&- 2>&- &); exec sleep 60"),
-  TALKING_JOB("Timeout; the child is gone and its job still prints", "while echo tick; do sleep 0.1; done & sleep 0.2"),
-  LATE_OUTPUT("Output passes through a filter that outlasts the child", "echo header; echo body | (sleep 2; cat) & sleep 0.2"),
-  LOGGING_SERVICE("A background service logs after the JVM has gone", "setsid sh -c 'while kill -0 $0; do sleep 0.1; done 2>&-; echo log && touch started' $PPID & sleep 0.2"),
+  DAEMON(
+      "Timeout; the child has started a daemon",
+      "(env -i setsid sleep 60 >&- 2>&- &); exec sleep 60"),
+  TALKING_JOB(
+      "Timeout; the child is gone and its job still prints",
+      "while echo tick; do sleep 0.1; done & sleep 0.2"),
+  LATE_OUTPUT(
+      "Output passes through a filter that outlasts the child",
+      "echo header; echo body | (sleep 2; cat) & sleep 0.2"),
+  LOGGING_SERVICE(
+      "A background service logs after the JVM has gone",
+      "setsid sh -c 'while kill -0 $0; do sleep 0.1; done 2>&-; echo log && touch started' $PPID & sleep 0.2"),
   HEAP_SPIKE("Timeout while other code has filled the heap", "touch started; exec sleep 60");
 
   final String title;

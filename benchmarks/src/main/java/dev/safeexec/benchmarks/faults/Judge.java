@@ -36,7 +36,9 @@ final class Judge {
         1,
         List.of(
             "-Xmx256m",
-            fault == Fault.HEAP_SPIKE ? "-XX:-ExitOnOutOfMemoryError" : "-XX:+ExitOnOutOfMemoryError",
+            fault == Fault.HEAP_SPIKE
+                ? "-XX:-ExitOnOutOfMemoryError"
+                : "-XX:+ExitOnOutOfMemoryError",
             "-XX:+UseSerialGC",
             "-XX:TieredStopAtLevel=1"));
     var builder = new ProcessBuilder(argv).directory(directory.toFile());
@@ -77,7 +79,7 @@ final class Judge {
     String verdict = Files.readString(directory.resolve(Trial.VERDICT));
     // What a child leaves behind when it exits by itself is not the library's to end.
     boolean mayLeave = fault == Fault.HELD_PIPE || fault == Fault.LATE_OUTPUT;
- return verdict.equals(Trial.PASS) && !mayLeave ? passUnlessLeaked() : verdict;
+    return verdict.equals(Trial.PASS) && !mayLeave ? passUnlessLeaked() : verdict;
   }
 
   private String endTheJvm() throws Exception {

@@ -1,7 +1,5 @@
 package dev.safeexec.benchmarks.faults;
 
-import java.util.concurrent.ExecutionException;
-import org.jspecify.annotations.Nullable;
 import com.google.common.base.Throwables;
 import dev.safeexec.benchmarks.libraries.Contestant;
 import dev.safeexec.benchmarks.libraries.Job;
@@ -17,10 +15,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One fault on one library, in a JVM of its own. It writes its verdict to a file and stays alive,
@@ -41,7 +41,7 @@ public final class Trial {
 
   private Object @Nullable [] ballast;
 
- private Trial(Library library) {
+  private Trial(Library library) {
     this.library = library;
   }
 
@@ -59,7 +59,7 @@ public final class Trial {
     Thread.interrupted();
     Files.move(Files.writeString(Path.of("draft"), verdict), VERDICT);
     System.in.transferTo(OutputStream.nullOutputStream());
- System.exit(0);
+    System.exit(0);
   }
 
   private String verdict(Fault fault) throws Exception {

@@ -1,9 +1,9 @@
 package dev.safeexec.benchmarks.libraries;
 
-import java.io.BufferedReader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.safeexec.benchmarks.libraries.Job.Input;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -112,11 +112,11 @@ final class PlainJdk implements Library {
       case STREAM, LIVE_TRANSFER -> stdout.transferTo(tally);
       case LIVE_BYTES -> tally.drain(stdout, job.bufferSize());
       case LINES, LIVE_LINES -> {
- BufferedReader reader = process.inputReader(UTF_8);
- for (String line; (line = reader.readLine()) != null; ) {
- tally.line(line);
- }
- }
+        BufferedReader reader = process.inputReader(UTF_8);
+        for (String line; (line = reader.readLine()) != null; ) {
+          tally.line(line);
+        }
+      }
       case LIVE_RECORDS ->
           new Scanner(stdout, UTF_8).useDelimiter("\0").forEachRemaining(tally::line);
       case CONVERSATION ->

@@ -1,15 +1,18 @@
 package dev.safeexec.benchmarks.lines;
 
-import java.io.FileOutputStream;
-import java.io.IOException;
-import java.util.Locale;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.safeexec.command.Command;
 import dev.safeexec.command.Sink;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Random;
 
-/** What programs print. It is saved and replayed by {@code cat}, so that the reader sets the pace. */
+/**
+ * What programs print. It is saved and replayed by {@code cat}, so that the reader sets the pace.
+ */
 enum LineInput {
   LOG("Log lines, one in a hundred with an accent"),
   DIFF("`git log -p`"),
@@ -41,7 +44,9 @@ enum LineInput {
         };
     Path file = directory.resolve(id());
     try (var out = new FileOutputStream(file.toFile())) {
-      for (long written = 0; written < SIZE - once.length / 2 || written == 0; written += once.length) {
+      for (long written = 0;
+          written < SIZE - once.length / 2 || written == 0;
+          written += once.length) {
         out.write(once);
       }
       out.getFD().sync();
@@ -61,16 +66,23 @@ enum LineInput {
           String.format(
               Locale.ROOT,
               "2027-01-04T10:%02d:%02d.%03dZ %s [worker-%d] GET /orders/%d%s from %s took %d ms\n",
-              i / 600, i / 10 % 60, random.nextInt(1000), random.nextInt(20) == 0 ? "WARN" : "INFO",
-              random.nextInt(16), random.nextInt(1 << 20), "/items".repeat(random.nextInt(6)),
-              random.nextInt(100) == 0 ? "Orléans" : "Leeds", random.nextInt(3000)));
+              i / 600,
+              i / 10 % 60,
+              random.nextInt(1000),
+              random.nextInt(20) == 0 ? "WARN" : "INFO",
+              random.nextInt(16),
+              random.nextInt(1 << 20),
+              "/items".repeat(random.nextInt(6)),
+              random.nextInt(100) == 0 ? "Orléans" : "Leeds",
+              random.nextInt(3000)));
     }
     return text.toString();
   }
 
   private static String prose() {
     String[] words =
-        "программа запускает другой процесс и читает его вывод, пока тот не закончится; в строке бывает от двух до пятнадцати слов.".split(" ", -1);
+        "программа запускает другой процесс и читает его вывод, пока тот не закончится; в строке бывает от двух до пятнадцати слов."
+            .split(" ", -1);
     var random = new Random(1);
     var text = new StringBuilder();
     for (int line = 0; line < 20_000; line++) {

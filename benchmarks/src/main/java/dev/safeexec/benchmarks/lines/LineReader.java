@@ -1,12 +1,13 @@
 package dev.safeexec.benchmarks.lines;
 
-import java.util.Arrays;
-import java.io.BufferedReader;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.safeexec.command.Command;
 import dev.safeexec.command.Sink;
+import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.InputStreamReader;
+import java.util.Arrays;
 
 /**
  * One way to read lines, alone in a JVM with default settings, as in a user's own loop. It prints
@@ -47,12 +48,14 @@ public enum LineReader {
 
   private void read(String file) throws IOException, InterruptedException {
     switch (this) {
-      case LINES, PORTABLE -> Command.of("cat", file).spawn().stdout().lines().forEach(LineReader::take);
+      case LINES, PORTABLE ->
+          Command.of("cat", file).spawn().stdout().lines().forEach(LineReader::take);
       case SINK -> Command.of("cat", file).stdout(Sink.lines(LineReader::take)).run();
       case READ_LINE, READ_LINE_LARGE_BUFFER, JDK_STREAM -> {
         Process cat = new ProcessBuilder("cat", file).start();
         int size = this == READ_LINE_LARGE_BUFFER ? 65_536 : 8192;
-        try (var reader = new BufferedReader(new InputStreamReader(cat.getInputStream(), UTF_8), size)) {
+        try (var reader =
+            new BufferedReader(new InputStreamReader(cat.getInputStream(), UTF_8), size)) {
           if (this == JDK_STREAM) {
             reader.lines().forEach(LineReader::take);
           }

@@ -1,24 +1,25 @@
 package dev.safeexec.benchmarks.lines;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
-import java.nio.file.Path;
 import com.google.common.math.Quantiles;
 import dev.safeexec.benchmarks.Markdown;
 import dev.safeexec.benchmarks.Options;
 import dev.safeexec.command.Command;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 
 /** Lines beside the best of three ways to use {@code BufferedReader}, each in a new JVM. */
 public final class LinesTable {
-  private static final List<LineReader> OURS = List.of(LineReader.LINES, LineReader.SINK, LineReader.PORTABLE);
+  private static final List<LineReader> OURS =
+      List.of(LineReader.LINES, LineReader.SINK, LineReader.PORTABLE);
 
   private LinesTable() {}
 
@@ -27,7 +28,12 @@ public final class LinesTable {
     List<LineInput> inputs = options.select(List.of(LineInput.values()), LineInput::id);
     Markdown.heading(
         "Lines, against ProcessBuilder at its best",
-        List.of("Input", "ProcessBuilder, MB/s", "`lines()`", "`Sink.lines`", "`lines()` on `portable`"));
+        List.of(
+            "Input",
+            "ProcessBuilder, MB/s",
+            "`lines()`",
+            "`Sink.lines`",
+            "`lines()` on `portable`"));
     for (LineInput input : inputs) {
       Path file = input.write(options.scratch());
       var jdkRates = new ArrayList<Double>();
@@ -35,11 +41,22 @@ public final class LinesTable {
       long end = System.nanoTime() + (long) (options.seconds() / inputs.size() * 1e9);
       do {
         Map<LineReader, Double> nanos = round(file, options);
-        double jdk = nanos.keySet().stream().filter(way -> !OURS.contains(way)).mapToDouble(nanos::get).min().orElseThrow();
+        double jdk =
+            nanos.keySet().stream()
+                .filter(way -> !OURS.contains(way))
+                .mapToDouble(nanos::get)
+                .min()
+                .orElseThrow();
         jdkRates.add(1e3 * (double) Files.size(file) / jdk);
-        nanos.forEach((way, time) -> ratios.computeIfAbsent(way, unused -> new ArrayList<>()).add(jdk / time));
+        nanos.forEach(
+            (way, time) ->
+                ratios.computeIfAbsent(way, unused -> new ArrayList<>()).add(jdk / time));
       } while (System.nanoTime() < end);
-      var cells = new ArrayList<>(List.of(input.title + " (`" + input.id() + "`)", Markdown.figure(Quantiles.median().compute(jdkRates))));
+      var cells =
+          new ArrayList<>(
+              List.of(
+                  input.title + " (`" + input.id() + "`)",
+                  Markdown.figure(Quantiles.median().compute(jdkRates))));
       OURS.forEach(way -> cells.add(range(Objects.requireNonNull(ratios.get(way)))));
       Markdown.row(cells);
       Files.delete(file);
@@ -50,7 +67,12 @@ public final class LinesTable {
     var nanos = new EnumMap<LineReader, Double>(LineReader.class);
     var checksums = new HashSet<String>();
     for (LineReader way : LineReader.values()) {
-      String[] answer = Command.of(options.java(LineReader.class, way.name(), file.toString())).run().stdout().trimmed().split(" ", -1);
+      String[] answer =
+          Command.of(options.java(LineReader.class, way.name(), file.toString()))
+              .run()
+              .stdout()
+              .trimmed()
+              .split(" ", -1);
       nanos.put(way, Double.parseDouble(answer[0]));
       checksums.add(answer[1]);
     }
@@ -64,6 +86,11 @@ public final class LinesTable {
     String median = Markdown.ratio(Quantiles.median().compute(ratios));
     return ratios.size() == 1
         ? median
-        : String.format(Locale.ROOT, "%s (%.1f to %.1f)", median, Collections.min(ratios), Collections.max(ratios));
+        : String.format(
+            Locale.ROOT,
+            "%s (%.1f to %.1f)",
+            median,
+            Collections.min(ratios),
+            Collections.max(ratios));
   }
 }

@@ -126,9 +126,9 @@ final class SystemClock implements Clock, Runnable {
   @GuardedBy("this")
   private void reposition(Entry entry) {
     int index = entry.index;
-    for (int parent; index > 0 && at(parent = (index - 1) / 2).dueAt > entry.dueAt; ) {
-      place(at(parent), index);
-      index = parent;
+    while (index > 0 && at((index - 1) / 2).dueAt > entry.dueAt) {
+      place(at((index - 1) / 2), index);
+      index = (index - 1) / 2;
     }
     for (int child; (child = 2 * index + 1) < size; index = child) {
       child += child + 1 < size && at(child + 1).dueAt < at(child).dueAt ? 1 : 0;

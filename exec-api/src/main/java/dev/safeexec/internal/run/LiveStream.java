@@ -1,6 +1,5 @@
 package dev.safeexec.internal.run;
 
-import java.util.function.Consumer;
 import static dev.safeexec.internal.base.Times.NEVER;
 import static dev.safeexec.internal.base.Times.SECOND;
 
@@ -23,6 +22,7 @@ import java.lang.ref.Reference;
 import java.nio.charset.CharacterCodingException;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

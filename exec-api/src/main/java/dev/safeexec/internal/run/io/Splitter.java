@@ -1,7 +1,5 @@
 package dev.safeexec.internal.run.io;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -24,7 +22,7 @@ public final class Splitter {
 
   private static final int FIRST_SIZE = 2 * 1024;
   private static final int BUSY_SIZE = 256 * 1024;
-  
+
   // A long with that value in each of its eight bytes, which are searched at once.
   private static final long ONES = 0x0101010101010101L;
   private static final long HIGH_BITS = 0x80 * ONES;
@@ -47,14 +45,14 @@ public final class Splitter {
   private int delimiter = LINES;
 
   private byte[] buffer = new byte[FIRST_SIZE];
- private ByteBuffer longs = ByteBuffer.wrap(buffer).order(ByteOrder.LITTLE_ENDIAN);
+  private ByteBuffer longs = ByteBuffer.wrap(buffer).order(ByteOrder.LITTLE_ENDIAN);
   private int start;
   private int end;
   private boolean afterCr;
   private boolean busy;
 
   /** How many of the unread bytes are known to hold no delimiter. */
- private int searched;
+  private int searched;
 
   public Splitter(Charset charset, int limit) {
     this.charset = charset;
@@ -77,12 +75,14 @@ public final class Splitter {
       requireRawBytes();
     } else if (transcoder == null && !Transcoder.hasAsciiLineEnds(charset)) {
       transcoder = new Transcoder(charset);
-      int unread = end - start; end = start; searched = 0;
+      int unread = end - start;
+      end = start;
+      searched = 0;
       filled(unread);
     }
     searched = delimiter == newDelimiter ? searched : 0;
- delimiter = newDelimiter;
- skipLineFeed();
+    delimiter = newDelimiter;
+    skipLineFeed();
   }
 
   /** Throws if what it holds are no longer the bytes that came in. */
@@ -116,9 +116,13 @@ public final class Splitter {
     }
   }
 
-  public int offset() { return end; }
+  public int offset() {
+    return end;
+  }
 
-  public int free() { return buffer.length - PADDING - end; }
+  public int free() {
+    return buffer.length - PADDING - end;
+  }
 
   /** Takes in bytes that were put in the room. All earlier pieces must have been taken out. */
   public void filled(int count) {
@@ -128,7 +132,8 @@ public final class Splitter {
     } else {
       append(transcoder.toUtf8(buffer, end, count, false));
     }
-    skipLineFeed(); }
+    skipLineFeed();
+  }
 
   /** Takes in as many of the bytes as there is room for, and returns how many. */
   public int feed(byte[] bytes, int offset, int length) {
@@ -144,8 +149,6 @@ public final class Splitter {
     System.arraycopy(bytes, 0, buffer, end, bytes.length);
     end += bytes.length;
   }
-
-  
 
   /** A line is delivered at its CR, before it is known whether an LF follows. */
   private void skipLineFeed() {
@@ -184,7 +187,8 @@ public final class Splitter {
   }
 
   @SuppressWarnings("deprecation") // That constructor is a plain copy, which is right for ASCII.
-  private @Nullable String take(int stop, boolean ascii) throws TooLongException, CharacterCodingException {
+  private @Nullable String take(int stop, boolean ascii)
+      throws TooLongException, CharacterCodingException {
     if (stop - start > limit) {
       throw new TooLongException();
     }
@@ -192,7 +196,8 @@ public final class Splitter {
       searched = end - start;
       return null;
     }
-    String piece = ascii && asciiMeansAscii ? new String(buffer, 0, start, stop - start) : decode(stop);
+    String piece =
+        ascii && asciiMeansAscii ? new String(buffer, 0, start, stop - start) : decode(stop);
     start = stop + 1;
     searched = 0;
     if (buffer[stop] == '\r' && delimiter == LINES) {
@@ -209,12 +214,12 @@ public final class Splitter {
     }
     String piece = start == end ? null : decode(end);
     start = end;
- searched = 0;
+    searched = 0;
     return piece;
   }
 
   private String decode(int stop) throws CharacterCodingException {
-    
+
     if (delimiter != LINES) {
       return decodeStrictly(buffer, start, stop - start, charset);
     }
@@ -231,7 +236,7 @@ public final class Splitter {
   /** Takes out that many characters of {@link #peekText}. */
   void skipText(int characters) {
     start = decodeInto(CharBuffer.allocate(characters));
- searched = 0;
+    searched = 0;
   }
 
   /** Returns the index of the first byte that was not decoded. */
@@ -260,7 +265,7 @@ public final class Splitter {
   /** Takes out one byte, of which there must be one. */
   public int takeByte() {
     searched = 0;
- return buffer[start++] & 0xff;
+    return buffer[start++] & 0xff;
   }
 
   /** Takes out raw bytes, and returns how many. */
@@ -268,7 +273,7 @@ public final class Splitter {
     int count = Math.min(length, end - start);
     System.arraycopy(buffer, start, into, offset, count);
     start += count;
- searched = 0;
+    searched = 0;
     return count;
   }
 }
