@@ -5,7 +5,6 @@ import com.google.errorprone.annotations.CheckReturnValue;
 import dev.safeexec.internal.os.Engine;
 import dev.safeexec.internal.os.OsString;
 import dev.safeexec.internal.run.settings.Chain;
-import dev.safeexec.internal.run.settings.Mode;
 import dev.safeexec.internal.run.settings.Setting;
 import dev.safeexec.internal.run.settings.Variable;
 import dev.safeexec.lint.ShellScript;
@@ -394,7 +393,7 @@ public final class Command extends CommandSettings {
    */
   public CompletableFuture<Result> runAsync() {
     try {
-      return RunFuture.owning(Execution.start(this, Mode.ASYNC));
+      return Execution.runAsync(this);
     } catch (StartException e) {
       return CompletableFuture.failedFuture(e);
     }
@@ -408,7 +407,7 @@ public final class Command extends CommandSettings {
    */
   @CanIgnoreReturnValue
   public Child spawn() {
-    return new Child(Execution.start(this, Mode.SPAWN));
+    return Execution.spawn(this);
   }
 
   /** Names the programs, but no argument. */

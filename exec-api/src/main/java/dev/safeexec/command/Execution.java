@@ -57,24 +57,51 @@ final class Execution {
     }
   }
 
-  static Execution start(Command command, Mode mode) {
-    Observation observation = Observation.begin(command);
-    Execution execution;
+  static RunFuture runAsync(Command command) {
+    Execution execution = start(command, Mode.ASYNC);
     try {
-      execution = new Execution(launch(command, mode), command.stages, observation);
+      return RunFuture.owning(execution);
+    } catch (OutOfMemoryError noHandle) {
+      execution.run.abandon();
+      throw noHandle;
+    }
+  }
+
+  static Child spawn(Command command) {
+    Execution execution = start(command, Mode.SPAWN);
+    try {
+      return new Child(execution);
+    } catch (OutOfMemoryError noHandle) {
+      execution.run.abandon();
+      throw noHandle;
+    }
+  }
+
+  private static Execution start(Command command, Mode mode) {
+    Observation observation = Observation.begin(command);
+    Run run;
+    try {
+      run = launch(command, mode);
     } catch (ArgumentRejectedException | StartException e) {
       if (observation != null) {
         observation.notStarted(e);
       }
       throw e;
     }
-    if (observation != null) {
-      observation.started(execution.run);
-      if (mode != Mode.RUN) {
-        execution.run.whenEnded(() -> Shortages.outlast(execution::observe));
+    try {
+      Execution execution = new Execution(run, command.stages, observation);
+      if (observation != null) {
+        observation.started(run);
+        if (mode != Mode.RUN) {
+          Runnable observe = execution::observe;
+          run.whenEnded(() -> Shortages.outlast(observe));
+        }
       }
+      return execution;
+    } catch (OutOfMemoryError noHandle) {
+      run.abandon();
+      throw noHandle;
     }
-    return execution;
   }
 
   private static Run launch(Command command, Mode mode) {

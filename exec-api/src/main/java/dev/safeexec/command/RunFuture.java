@@ -29,7 +29,8 @@ final class RunFuture extends CompletableFuture<Result> {
   /** Returns a future beside a {@link Child}, which still holds the run. */
   static RunFuture watching(Execution execution) {
     RunFuture future = new RunFuture(execution);
-    execution.run.whenEnded(() -> Shortages.outlast(future::settle));
+    Runnable settle = future::settle; // Made now, while there is memory for it.
+    execution.run.whenEnded(() -> Shortages.outlast(settle));
     return future;
   }
 

@@ -87,9 +87,9 @@ class PromptTest {
 
   @Test
   void endlessOutputDoesNotPutOffTheTimeout() {
-    Command yes = Command.of("yes");
+    Command yes = Command.of("yes", "a line of a length that no buffer is a multiple of..");
     assertThrows(
-        ExecTimeoutException.class, () -> yes.spawn().stdout().awaitText("no", ofMillis(50)));
+        ExecTimeoutException.class, () -> yes.spawn().stdout().awaitText("never", ofMillis(50)));
     assertThrows(
         ExecTimeoutException.class,
         () -> yes.spawn().stdout().awaitLine("no"::equals, ofMillis(50)));

@@ -96,7 +96,7 @@ public final class LiveStream {
 
   /** Returns the next line or record, or null at the end of a run that succeeded. */
   public @Nullable String next() throws RunFailure {
-    String piece = next(NEVER);
+    String piece = next(NEVER, true);
     if (piece == null) {
       finish();
     }
@@ -122,12 +122,17 @@ public final class LiveStream {
     }
   }
 
-  /** Returns null at the end of the stream, or at {@code until}. */
-  private @Nullable String next(long until) throws RunFailure {
+  /**
+   * Returns null at the end of the stream, or at {@code until}.
+   *
+   * @param readOnce whether to look at the pipe even if that moment has passed
+   */
+  private @Nullable String next(long until, boolean readOnce) throws RunFailure {
     checkRun();
     try {
       String piece = splitter.next();
-      for (boolean inTime = true; piece == null && !drained && inTime; ) {
+      for (boolean inTime = piece == null && (readOnce || run.now() < until);
+          piece == null && !drained && inTime; ) {
         inTime = fill(until);
         piece = splitter.next();
       }
@@ -152,7 +157,7 @@ public final class LiveStream {
   public @Nullable String pollLine(long timeout) throws RunFailure {
     splitAt(Splitter.LINES);
     long until = Times.after(run.now(), timeout);
-    String line = next(until);
+    String line = next(until, true);
     if (line == null) {
       hasEndedBy(until);
     }
@@ -166,7 +171,7 @@ public final class LiveStream {
   }
 
   private @Nullable String lineBy(long until, long timeout) throws RunFailure {
-    String line = next(until);
+    String line = next(until, false);
     if (line == null && !hasEndedBy(until)) {
       throw timedOut("line", timeout);
     }
@@ -181,9 +186,6 @@ public final class LiveStream {
       if (wanted.test(line)) {
         unclaim();
         return line;
-      }
-      if (run.now() >= until && splitter.unread() == 0) {
-        throw timedOut("line", timeout);
       }
     }
     throw endedBefore("line");

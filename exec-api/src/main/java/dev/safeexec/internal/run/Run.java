@@ -200,6 +200,11 @@ public final class Run implements ShutdownHook.Stoppable {
     request(why, false);
   }
 
+  /** Has it stopped, for a caller who is about to throw and leave no handle. It needs no memory. */
+  public void abandon() {
+    driver.stopSoon(Failure.CALLER_FAILED);
+  }
+
   /** Begins to kill the whole tree, with no grace, and does not wait. */
   public void requestKill() {
     request(Failure.ON_REQUEST, true);
@@ -292,7 +297,7 @@ public final class Run implements ShutdownHook.Stoppable {
     } catch (RuntimeException | Error e) {
       // The caller of run() has no handle by which to stop it.
       if (plan.mode() == Mode.RUN) {
-        driver.stopSoon(Failure.CALLER_FAILED);
+        abandon();
       }
       throw e;
     } finally {

@@ -25,7 +25,7 @@ public final class Splitter {
 
   // A long with that value in each of its eight bytes, which are searched at once.
   private static final long ONES = 0x0101010101010101L;
-  private static final long HIGH_BITS = 0x80 * ONES;
+  private static final long HIGH_BITS = ONES << 7;
 
   /** Flipping these bits takes LF and CR below 5, and of the usual text nothing else. */
   private static final int LINE_END_FLIP = 0x0e;
