@@ -86,7 +86,6 @@ class JvmExitContractTest extends Scene {
   @Test
   void aLeftoverMayWriteToItsPipeAfterTheJvmHasGone() throws IOException {
     assume(Guarantee.OUTPUT_AFTER_EXIT);
-    org.junit.jupiter.api.Assumptions.assumeTrue(WINDOWS, "the linux engine has no drain yet");
     Command leaving =
         actor("start", "enter=leftover", "await=go", "count=50000", "touch=written", "end");
     kill(owner("run", leaving));

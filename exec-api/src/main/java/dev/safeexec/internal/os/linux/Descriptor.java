@@ -1,19 +1,13 @@
 package dev.safeexec.internal.os.linux;
 
-import dev.safeexec.internal.os.Pollable;
-import dev.safeexec.internal.os.linux.libc.Syscall;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.safeexec.internal.os.linux.libc.Descriptors;
+import dev.safeexec.internal.os.linux.spawn.ConfinedTree;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** An owned file descriptor that can be polled or watched. */
-abstract class Descriptor implements Pollable {
-  static final short READABLE = 1;
-  static final short WRITABLE = 4;
-
-  static final int O_NONBLOCK = 04000;
-  static final int O_CLOEXEC = 02000000;
-  static final int F_SETFL = 4;
-
+class Descriptor implements ConfinedTree.Watched {
   final int fd;
   final short events;
 
@@ -21,8 +15,8 @@ abstract class Descriptor implements Pollable {
   private @Nullable EventLoop loop;
   private boolean closed;
 
-  /** Written before each arming, and read by the event thread. */
-  volatile @Nullable Runnable ready;
+  @GuardedBy("this")
+  private @Nullable Runnable ready;
 
   Descriptor(int fd, short events) {
     this.fd = fd;
@@ -31,7 +25,9 @@ abstract class Descriptor implements Pollable {
 
   @Override
   public final void watch(Runnable ready) throws IOException {
-    this.ready = ready;
+    synchronized (this) {
+      this.ready = ready;
+    }
     if (loop == null) {
       loop = EventLoop.add(this);
     } else {
@@ -39,13 +35,38 @@ abstract class Descriptor implements Pollable {
     }
   }
 
-  final void closeDescriptor() {
+  /** Runs the callback, if one is owed. It stays owed if it runs out of memory. */
+  final void fire() {
+    Runnable owed;
+    synchronized (this) {
+      owed = ready;
+      ready = null;
+    }
+    try {
+      if (owed != null) {
+        owed.run();
+      }
+    } catch (OutOfMemoryError shortage) {
+      synchronized (this) {
+        ready = ready == null ? owed : ready;
+      }
+      throw shortage;
+    }
+  }
+
+  final boolean isClosed() {
+    return closed;
+  }
+
+  /** Closes it. It may be repeated, also after running out of memory. */
+  @Override
+  public void close() {
     if (!closed) {
-      closed = true;
       if (loop != null) {
         loop.remove(this);
       }
-      Syscall.CLOSE.call(fd);
+      Descriptors.close(fd);
+      closed = true;
     }
   }
 }

@@ -1,13 +1,15 @@
 package dev.safeexec.internal.os.linux;
 
+import dev.safeexec.internal.base.Shortages;
 import dev.safeexec.internal.base.Threads;
+import dev.safeexec.internal.os.linux.libc.Descriptors;
+import dev.safeexec.internal.os.linux.libc.Libc;
 import dev.safeexec.internal.os.linux.libc.Scratch;
 import dev.safeexec.internal.os.linux.libc.Syscall;
 import dev.safeexec.internal.os.unix.Errno;
 import java.io.IOException;
-import java.util.Map;
+import java.util.Arrays;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The one epoll thread, which serves every child that no caller is attending to. */
@@ -15,7 +17,9 @@ final class EventLoop implements Runnable {
   private static final int CTL_ADD = 1;
   private static final int CTL_MOD = 3;
   private static final int ONESHOT = 1 << 30;
-  private static final int BATCH = 256;
+
+  /** Below 128, so that the count cannot be lost; see {@link Libc#boxesResults}. */
+  private static final int BATCH = 127;
 
   // struct epoll_event is packed on x86-64 only.
   private static final int DATA_OFFSET = Syscall.X86_64 ? 4 : 8;
@@ -26,27 +30,31 @@ final class EventLoop implements Runnable {
   // Guarded by LOCK.
   private static @Nullable EventLoop current;
   private boolean wanted;
+  private int size;
 
-  private final int epoll;
-  private final Map<Integer, Descriptor> members = new ConcurrentHashMap<>();
+  /** By descriptor. Unlike a map, it is read without allocating. Guarded by LOCK. */
+  private @Nullable Descriptor[] members = new Descriptor[64];
 
-  private EventLoop(int epoll) {
-    this.epoll = epoll;
-  }
+  private final Scratch events = Scratch.take(BATCH * EVENT_SIZE);
+  private int epoll = -1;
+
+  /** Whether a callback ran out of memory. Only the loop's thread uses it. */
+  private boolean owing;
 
   /** Sees that the loop runs, and stays for a while. Returns 0 or a negated errno. */
-  static long prepare() {
+  static int prepare() {
     synchronized (LOCK) {
       if (current == null) {
-        long epoll = Syscall.EPOLL_CREATE1.call(Descriptor.O_CLOEXEC);
-        if (epoll < 0) {
-          return epoll;
+        EventLoop loop = new EventLoop();
+        Thread thread = Threads.create("events", loop);
+        loop.epoll = (int) Syscall.EPOLL_CREATE1.call(Descriptors.O_CLOEXEC);
+        if (loop.epoll < 0) {
+          return loop.epoll;
         }
-        EventLoop loop = new EventLoop((int) epoll);
         try {
-          Threads.create("events", loop).start();
+          thread.start();
         } catch (OutOfMemoryError noThreads) {
-          Syscall.CLOSE.call(epoll);
+          Descriptors.close(loop.epoll);
           return -Errno.EAGAIN;
         }
         current = loop;
@@ -62,11 +70,15 @@ final class EventLoop implements Runnable {
     synchronized (LOCK) {
       Errno.check(prepare(), "epoll_create");
       loop = Objects.requireNonNull(current);
-      loop.members.put(descriptor.fd, descriptor);
+      if (descriptor.fd >= loop.members.length) {
+        loop.members = Arrays.copyOf(loop.members, 2 * descriptor.fd);
+      }
+      loop.members[descriptor.fd] = descriptor;
+      loop.size++;
     }
     try {
       loop.control(CTL_ADD, descriptor);
-    } catch (IOException e) {
+    } catch (IOException | OutOfMemoryError e) {
       loop.remove(descriptor);
       throw e;
     }
@@ -79,7 +91,12 @@ final class EventLoop implements Runnable {
 
   /** Closing it ends the registration. One last event for its number is a harmless false alarm. */
   void remove(Descriptor descriptor) {
-    members.remove(descriptor.fd);
+    synchronized (LOCK) {
+      if (members[descriptor.fd] == descriptor) {
+        members[descriptor.fd] = null;
+        size--;
+      }
+    }
   }
 
   private void control(int operation, Descriptor descriptor) throws IOException {
@@ -92,25 +109,53 @@ final class EventLoop implements Runnable {
 
   @Override
   public void run() {
-    try (Scratch events = Scratch.take(BATCH * EVENT_SIZE)) {
-      long count;
-      do {
-        count = Syscall.EPOLL_PWAIT.call(epoll, events.address, BATCH, Threads.IDLE_MILLIS, 0, 0);
-        for (int i = 0; i < count; i++) {
-          dispatch((int) events.bytes.getLong(i * EVENT_SIZE + DATA_OFFSET));
-        }
-      } while (count > 0 || !retire());
+    boolean retired = false;
+    while (epoll >= 0) {
+      try {
+        retired = retired || (!serve() && retire());
+        epoll = retired ? Descriptors.close(epoll) : epoll;
+      } catch (OutOfMemoryError shortage) {
+        Shortages.pause();
+      }
     }
-    Syscall.CLOSE.call(epoll);
+    events.close();
+  }
+
+  /** Waits once, and tells whether there was anything to do. */
+  private boolean serve() {
+    if (owing) {
+      // An event comes only once. Calling all back is allowed, and needs no list of who is owed.
+      Shortages.pause();
+      owing = false;
+      for (int fd = 0; fd < capacity(); fd++) {
+        dispatch(fd);
+      }
+    }
+    int millis = owing ? 0 : Threads.IDLE_MILLIS;
+    long count = Syscall.EPOLL_PWAIT.call(epoll, events.address, BATCH, millis, 0, 0);
+    for (int i = 0; i < count; i++) {
+      dispatch((int) events.bytes.getLong(i * EVENT_SIZE + DATA_OFFSET));
+    }
+    return count > 0;
+  }
+
+  private int capacity() {
+    synchronized (LOCK) {
+      return members.length;
+    }
   }
 
   private void dispatch(int fd) {
+    Descriptor descriptor;
+    synchronized (LOCK) {
+      descriptor = members[fd];
+    }
     try {
-      Descriptor descriptor = members.get(fd);
-      Runnable ready = descriptor == null ? null : descriptor.ready;
-      if (ready != null) {
-        ready.run();
+      if (descriptor != null) {
+        descriptor.fire();
       }
+    } catch (OutOfMemoryError shortage) {
+      owing = true;
     } catch (RuntimeException | Error e) {
       // Every other child still depends on this thread.
       Threads.report(e);
@@ -119,7 +164,7 @@ final class EventLoop implements Runnable {
 
   private boolean retire() {
     synchronized (LOCK) {
-      if (wanted || !members.isEmpty()) {
+      if (wanted || size > 0) {
         wanted = false;
         return false;
       }

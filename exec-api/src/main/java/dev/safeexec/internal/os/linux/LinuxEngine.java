@@ -1,6 +1,8 @@
 package dev.safeexec.internal.os.linux;
 
-import dev.safeexec.internal.base.Threads;
+import static dev.safeexec.internal.base.Times.SECOND;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.safeexec.internal.os.Capability;
 import dev.safeexec.internal.os.Engine;
 import dev.safeexec.internal.os.LaunchException;
@@ -9,20 +11,21 @@ import dev.safeexec.internal.os.OsString;
 import dev.safeexec.internal.os.Pollable;
 import dev.safeexec.internal.os.ProcessSpec;
 import dev.safeexec.internal.os.SandboxAbilities;
+import dev.safeexec.internal.os.linux.libc.Descriptors;
 import dev.safeexec.internal.os.linux.libc.Libc;
+import dev.safeexec.internal.os.linux.libc.Loader;
 import dev.safeexec.internal.os.linux.libc.Scratch;
 import dev.safeexec.internal.os.linux.libc.Syscall;
 import dev.safeexec.internal.os.linux.sandbox.Confinements;
+import dev.safeexec.internal.os.linux.spawn.ChildStarter;
 import dev.safeexec.internal.os.linux.spawn.Environment;
-import dev.safeexec.internal.os.linux.spawn.SpawnCall;
-import dev.safeexec.internal.os.linux.spawn.Spawner;
+import dev.safeexec.internal.os.linux.tree.ProcessTable;
 import dev.safeexec.internal.os.unix.Errno;
 import dev.safeexec.internal.os.unix.ProgramFile;
+import dev.safeexec.internal.os.unix.SharedTerminal;
 import dev.safeexec.internal.os.unix.UnixLookup;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -30,68 +33,66 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts processes with {@code posix_spawn} and waits for them with {@code poll}. */
 public final class LinuxEngine implements Engine {
-  private static final int SIGCHLD = 17;
-  private static final long SIG_IGN = 1;
-  private static final int SIGACTION_SIZE = 32;
   private static final int POLLFD_SIZE = 8;
   private static final int TIMESPEC_SIZE = 16;
-  private static final long NANOS_A_SECOND = 1_000_000_000;
 
-  private final Libc libc = Libc.get();
-  private final Environment environment = new Environment(libc);
-  private final Spawner spawner = new Spawner(libc, environment);
+  private final Libc libc;
+  private final Environment environment;
+  final ProcessTable table = new ProcessTable();
+  final ChildStarter starter;
+  final Drain drain;
+  final boolean hasPidfd;
+
+  /** Null if the JVM has no terminal. */
+  final @Nullable Suspension suspension;
+
+  @GuardedBy("this")
+  private @Nullable SharedTerminal sharedTerminal;
 
   /** Counts up to the second, which shows that this is no one-command program. */
   private final AtomicInteger launches = new AtomicInteger();
 
-  private LinuxEngine() {}
+  private LinuxEngine(Libc libc) throws IOException, LaunchException {
+    this.libc = libc;
+    environment = new Environment(libc);
+    hasPidfd = canOpen(Syscall.PIDFD_OPEN.call(Syscall.GETPID.call(0), 0));
+    suspension = canOpen(DirectModes.openTerminal()) ? new Suspension(table) : null;
+    Dispositions.keepExitStatuses();
+    starter = new ChildStarter(libc, environment, table.marker());
+    drain = new Drain(starter, environment);
+  }
 
   /**
    * Returns the engine after checking that all it needs works here.
    *
    * @throws IOException if the system lacks something
    * @throws LinkageError if the C library cannot be bound
+   * @throws LaunchException if something is short for now; it can be called again
    */
-  public static LinuxEngine probe() throws IOException {
+  public static LinuxEngine probe() throws IOException, LaunchException {
     String os = System.getProperty("os.name");
     String arch = System.getProperty("os.arch");
     if (!"Linux".equals(os) || !(Syscall.X86_64 || "aarch64".equals(arch))) {
       throw new IOException(
           "it needs Linux on x86-64 or AArch64, and this is " + os + " on " + arch);
     }
-    LinuxEngine engine = new LinuxEngine();
-    Syscall.CLOSE.call(
-        Errno.check(Syscall.PIDFD_OPEN.call(Syscall.GETPID.call(0), 0), "pidfd_open"));
-    keepExitStatuses();
-    engine.checkErrorsAreReported();
-    return engine;
+    return new LinuxEngine(Loader.load());
   }
 
-  /** While SIGCHLD is ignored the kernel drops exit statuses. The JDK resets it in the same way. */
-  private static void keepExitStatuses() {
-    try (Scratch action = Scratch.take(SIGACTION_SIZE)) {
-      if (Syscall.RT_SIGACTION.call(SIGCHLD, 0, action.address, Long.BYTES) == 0
-          && action.bytes.getLong(0) == SIG_IGN) {
-        action.bytes.put(new byte[SIGACTION_SIZE]);
-        Syscall.RT_SIGACTION.call(SIGCHLD, action.address, 0, Long.BYTES);
-      }
+  /** Closes a descriptor that was opened as a trial. A shortage is no answer. */
+  private static boolean canOpen(long fdOrErrno) throws LaunchException {
+    if (Errno.isShortage(fdOrErrno)) {
+      throw Errno.launchFailure((int) -fdOrErrno);
     }
+    Descriptors.close((int) fdOrErrno);
+    return fdOrErrno >= 0;
   }
 
-  /** Under QEMU's user mode and WSL 1, a failed exec looks like a program that exits with 127. */
-  private void checkErrorsAreReported() throws IOException {
-    ProcessSpec impossible =
-        ProcessSpec.plain(Path.of("/dev/null/probe"), List.of(OsString.of("probe")), List.of());
-    int pid;
-    try (SpawnCall call = spawner.prepare(impossible, new int[] {-1, -1, -1})) {
-      pid = call.invoke();
-    } catch (LaunchException e) {
-      throw new IOException(e.getMessage(), e);
+  synchronized SharedTerminal sharedTerminal() {
+    if (sharedTerminal == null) {
+      sharedTerminal = new SharedTerminal(new DirectModes());
     }
-    if (pid > 0) {
-      LinuxProcess.reap(pid, 0);
-      throw new IOException("posix_spawn does not report errors here");
-    }
+    return sharedTerminal;
   }
 
   @Override
@@ -101,13 +102,23 @@ public final class LinuxEngine implements Engine {
 
   @Override
   public String reason() {
-    return "posix_spawn and pidfd work here, through " + libc.name();
+    return (hasPidfd ? "posix_spawn and pidfd work" : "posix_spawn works")
+        + " here, through "
+        + libc.name()
+        + (hasPidfd ? "" : "; without pidfd, each child costs a thread")
+        + (starter.usesPrivateTables()
+            ? "; without closefrom, a thread with its own descriptors launches"
+            : "")
+        + (table.marker().works()
+            ? ""
+            : "; children cannot be marked, so a stop may miss a daemon");
   }
 
   @Override
   public boolean has(Capability capability) {
     return switch (capability) {
-      case CASELESS_VARIABLES, TERMINALS -> false;
+      case CASELESS_VARIABLES -> false;
+      case NO_THREAD_PER_CHILD -> hasPidfd;
       default -> true;
     };
   }
@@ -130,44 +141,34 @@ public final class LinuxEngine implements Engine {
 
   @Override
   public void prepareToWatch() throws LaunchException {
-    long result = EventLoop.prepare();
-    if (result < 0) {
-      throw Errno.launchFailure((int) -result);
-    }
+    Errno.checkLaunch(EventLoop.prepare());
   }
 
   @Override
   public List<OsProcess> start(List<ProcessSpec> stages) throws LaunchException {
-    if (Threads.onVirtualThread()) {
-      return Launchers.start(this, stages);
-    }
+    return start(stages, false);
+  }
+
+  @Override
+  public List<OsProcess> startUnattended(List<ProcessSpec> stages) throws LaunchException {
+    return start(stages, true);
+  }
+
+  private List<OsProcess> start(List<ProcessSpec> stages, boolean unattended)
+      throws LaunchException {
     if (launches.get() < 2 && launches.incrementAndGet() == 2) {
       libc.expectManyCalls();
     }
-    List<LinuxProcess> started = new ArrayList<>(stages.size());
-    try (Plumbing plumbing = new Plumbing(spawner)) {
-      for (ProcessSpec stage : stages) {
-        started.add(plumbing.start(stage));
-      }
-      return List.copyOf(started);
-    } catch (LaunchException e) {
-      Path program = stages.get(started.size()).program();
-      throw (e.isInterpreterNotFound() ? ProgramFile.explainMissingInterpreter(program, e) : e)
-          .atStage(started.size());
-    } finally {
-      if (started.size() < stages.size()) {
-        Collections.reverse(started); // No stage may take a death for the end of its input.
-        started.forEach(LinuxProcess::abort);
-      }
-    }
+    return new PipelineLaunch(this, stages, unattended).start();
   }
 
   @Override
   public void awaitAny(@Nullable Pollable[] items, long nanos) throws IOException {
     try (Scratch scratch = Scratch.take(TIMESPEC_SIZE + items.length * POLLFD_SIZE)) {
-      scratch.bytes.putLong(nanos / NANOS_A_SECOND).putLong(nanos % NANOS_A_SECOND);
+      scratch.bytes.putLong(nanos / SECOND).putLong(nanos % SECOND);
       for (Pollable item : items) {
-        Descriptor descriptor = (Descriptor) item;
+        Descriptor descriptor =
+            item instanceof LinuxProcess process ? process.exitNotice() : (Descriptor) item;
         scratch
             .bytes
             .putInt(descriptor == null ? -1 : descriptor.fd)

@@ -6,127 +6,149 @@ import dev.safeexec.internal.os.PassedLimit;
 import dev.safeexec.internal.os.ProcessTree;
 import dev.safeexec.internal.os.ReadEnd;
 import dev.safeexec.internal.os.ResourceUse;
+import dev.safeexec.internal.os.TerminalSize;
 import dev.safeexec.internal.os.WriteEnd;
-import dev.safeexec.internal.os.linux.libc.Scratch;
+import dev.safeexec.internal.os.linux.libc.Descriptors;
 import dev.safeexec.internal.os.linux.libc.Signals;
 import dev.safeexec.internal.os.linux.libc.Syscall;
+import dev.safeexec.internal.os.linux.libc.Wait;
 import dev.safeexec.internal.os.linux.sandbox.Confinements;
 import dev.safeexec.internal.os.linux.spawn.ConfinedTree;
-import dev.safeexec.internal.os.linux.spawn.Confinement;
-import dev.safeexec.internal.os.unix.Descendants;
+import dev.safeexec.internal.os.linux.tree.TreeRoot;
 import dev.safeexec.internal.os.unix.Errno;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A child, watched through its pidfd. It stays a zombie until released, which reserves its pid. */
-final class LinuxProcess extends Descriptor implements OsProcess, ConfinedTree {
-  static final int SIGKILL = 9;
-  static final int SIGCONT = 18;
+/** A started child. It stays a zombie until released, which reserves its pid. */
+final class LinuxProcess implements OsProcess, ConfinedTree {
+  private static final Set<String> SUSPENDING = Set.of("TSTP", "TTIN", "TTOU");
 
-  static final int WNOHANG = 1;
-  private static final int WEXITED = 4;
-  private static final int WNOWAIT = 0x1000000;
-  private static final int P_PID = 1;
-  private static final int CLD_EXITED = 1;
-
-  // Offsets in siginfo_t.
-  private static final int SI_CODE = 8;
-  private static final int SI_PID = 16;
-  private static final int SI_STATUS = 24;
-  private static final int SIGINFO_SIZE = 128;
-
-  private final int pid;
+  private final Holdings held;
+  private final TreeRoot root;
   private final boolean ownSession;
-  private final @Nullable Pipe[] pipes;
-  private final @Nullable Confinement confinement;
-  private @Nullable Lifeline lifeline;
-  private boolean outputEnlarged;
+  private Wait.@Nullable Status status;
 
-  LinuxProcess(
-      int pid,
-      int pidfd,
-      boolean ownSession,
-      @Nullable Pipe[] pipes,
-      @Nullable Lifeline lifeline,
-      @Nullable Confinement confinement) {
-    super(pidfd, READABLE);
-    this.pid = pid;
+  LinuxProcess(Holdings held, boolean ownSession) {
+    this.held = held;
     this.ownSession = ownSession;
-    this.pipes = pipes;
-    this.lifeline = lifeline;
-    this.confinement = confinement;
-    SessionTree.CHILDREN.add(pid);
+    root = held.root;
   }
 
-  /** Enlarges the pipe to the next stage, so that the two switch less often. */
-  void enlargeOutput(int pipe) {
-    outputEnlarged = PipeBudget.enlargeUnseen(pipe);
+  Descriptor exitNotice() {
+    return Objects.requireNonNull(held.exitNotice);
+  }
+
+  @Override
+  public void watch(Runnable ready) throws IOException {
+    exitNotice().watch(ready);
   }
 
   @Override
   public long pid() {
-    return pid;
+    return root.pid();
   }
 
   @Override
   public @Nullable WriteEnd stdin() {
-    return pipes[0];
+    return held.stdin;
   }
 
   @Override
   public @Nullable ReadEnd stdout() {
-    return pipes[1];
+    return held.stdout;
   }
 
   @Override
   public @Nullable ReadEnd stderr() {
-    return pipes[2];
+    return held.stderr;
   }
 
   @Override
   public @Nullable Exit exit() {
-    try (Scratch info = Scratch.take(SIGINFO_SIZE)) {
-      if (Syscall.WAITID.call(P_PID, pid, info.address, WEXITED | WNOHANG | WNOWAIT) < 0) {
-        return Exit.LOST;
-      }
-      if (info.bytes.getInt(SI_PID) == 0) {
-        return null;
-      }
-      int status = info.bytes.getInt(SI_STATUS);
-      return info.bytes.getInt(SI_CODE) == CLD_EXITED
-          ? Exit.withCode(status)
-          : Exit.bySignal(status, Signals.name(status));
+    if (status == null) {
+      status = Wait.peek(root.pid());
     }
+    if (status == null) {
+      return null;
+    }
+    if (status.exit().lost()) {
+      root.reaped();
+    }
+    held.childExited();
+    return status.exit();
+  }
+
+  @Override
+  public boolean readerHadLeft() {
+    return held.toNextStage != null && held.toNextStage.readerLeftFirst();
   }
 
   @Override
   public void signal(String name) throws IOException {
-    Errno.check(Syscall.KILL.call(pid, Signals.number(name)), "kill");
+    int number = Signals.number(name);
+    if (ownSession && SUSPENDING.contains(name) && !held.table.handles(root.pid(), number)) {
+      // The kernel drops these where no shell could continue the process.
+      number = Signals.STOP;
+    }
+    if (root.holdsPid()) {
+      Errno.check(Syscall.KILL.call(root.pid(), number), "kill");
+    }
+  }
+
+  @Override
+  public void resize(TerminalSize size) throws IOException {
+    if (held.terminal == null) {
+      OsProcess.super.resize(size);
+    } else {
+      held.terminal.resize(size);
+    }
   }
 
   @Override
   public ProcessTree tree(boolean sparingDaemons) {
-    return ownSession
-        ? new SessionTree(pid)
-        : new Descendants(ProcessHandle.of(pid).stream().toList(), new DirectSuspender());
+    return held.table.tree(root, sparingDaemons);
+  }
+
+  @Override
+  public boolean onlyDaemonsHoldStdout() {
+    OutputEnd stdout = held.stdout;
+    if (stdout == null || stdout.isClosed()) {
+      return false;
+    }
+    String target =
+        held.terminal != null
+            ? held.terminal.device()
+            : Descriptors.readLink(Descriptors.AT_FDCWD, "/proc/self/fd/" + stdout.fd);
+    return target != null && !held.table.tree(root, true).mayHold(target);
+  }
+
+  @Override
+  public @Nullable ResourceUse resourceUse() {
+    ResourceUse waited = status == null ? null : status.use();
+    if (held.confinement != null) {
+      return held.confinement.resourceUse(waited);
+    }
+    return waited == null ? null : Confinements.withoutJvmPeak(waited);
+  }
+
+  @Override
+  public @Nullable PassedLimit passedLimit() {
+    return held.confinement == null || status == null
+        ? null
+        : held.confinement.passedLimit(status.exit(), status.use());
+  }
+
+  @Override
+  public void release() {
+    held.release(status == null ? null : status.exit());
   }
 
   @Override
   public Watched adopt(int fd) {
-    return new Adopted(fd);
-  }
-
-  private static final class Adopted extends Descriptor implements Watched {
-    Adopted(int fd) {
-      super(fd, READABLE);
-    }
-
-    @Override
-    public void close() {
-      closeDescriptor();
-    }
+    return new Descriptor(fd, Descriptors.POLLIN);
   }
 
   @Override
@@ -136,84 +158,6 @@ final class LinuxProcess extends Descriptor implements OsProcess, ConfinedTree {
 
   @Override
   public void kill() {
-    ProcessTree tree = tree(false);
-    tree.scan(System.nanoTime());
-    tree.kill();
-  }
-
-  @Override
-  public @Nullable ResourceUse resourceUse() {
-    ResourceUse waited = waitedUse();
-    if (confinement != null) {
-      return confinement.resourceUse(waited);
-    }
-    return waited == null ? null : Confinements.withoutJvmPeak(waited);
-  }
-
-  @Override
-  public @Nullable PassedLimit passedLimit() {
-    Exit exit = exit();
-    return confinement == null || exit == null ? null : confinement.passedLimit(exit, waitedUse());
-  }
-
-  private @Nullable ResourceUse waitedUse() {
-    try (Scratch info = Scratch.take(SIGINFO_SIZE + 144)) {
-      long usage = info.address + SIGINFO_SIZE;
-      if (Syscall.WAITID.call(P_PID, pid, info.address, WEXITED | WNOHANG | WNOWAIT, usage, 0) < 0
-          || info.bytes.getInt(SI_PID) == 0) {
-        return null;
-      }
-      ByteBuffer fields = info.bytes.position(SIGINFO_SIZE);
-      long micros = fields.getLong() * 1_000_000 + fields.getLong();
-      micros += fields.getLong() * 1_000_000 + fields.getLong();
-      return new ResourceUse(micros * 1000, fields.getLong() * 1024);
-    }
-  }
-
-  private void spareLeftovers() {
-    if (lifeline != null) {
-      lifeline.cut();
-      lifeline = null;
-    }
-  }
-
-  @Override
-  public void release() {
-    letGo();
-    reap(pid, WNOHANG);
-  }
-
-  private void letGo() {
-    if (confinement != null) {
-      confinement.release();
-    }
-    spareLeftovers();
-    closeDescriptor();
-    SessionTree.CHILDREN.remove(pid);
-    if (outputEnlarged) {
-      outputEnlarged = false;
-      PipeBudget.giveBack();
-    }
-  }
-
-  /** Undoes a launch that cannot go on. */
-  void abort() {
-    kill();
-    if (Syscall.KILL.call(pid, SIGKILL) == 0) {
-      reap(pid, 0);
-    }
-    letGo();
-    for (Pipe pipe : pipes) {
-      if (pipe != null) {
-        pipe.close();
-      }
-    }
-  }
-
-  static void reap(int pid, int options) {
-    long result;
-    do {
-      result = Syscall.WAITID.call(P_PID, pid, 0, WEXITED | options);
-    } while (result == -Errno.EINTR);
+    held.table.tree(root, false).killAll();
   }
 }

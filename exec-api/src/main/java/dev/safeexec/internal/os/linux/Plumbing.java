@@ -1,187 +1,171 @@
 package dev.safeexec.internal.os.linux;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.safeexec.internal.base.Shortages;
+import dev.safeexec.internal.base.Threads;
 import dev.safeexec.internal.os.LaunchException;
 import dev.safeexec.internal.os.OsString;
 import dev.safeexec.internal.os.ProcessSpec;
 import dev.safeexec.internal.os.Redirect;
+import dev.safeexec.internal.os.TerminalSize;
+import dev.safeexec.internal.os.linux.libc.Descriptors;
 import dev.safeexec.internal.os.linux.libc.Scratch;
 import dev.safeexec.internal.os.linux.libc.Syscall;
-import dev.safeexec.internal.os.linux.sandbox.Confinements;
-import dev.safeexec.internal.os.linux.spawn.Confinement;
-import dev.safeexec.internal.os.linux.spawn.SpawnCall;
-import dev.safeexec.internal.os.linux.spawn.Spawner;
-import dev.safeexec.internal.os.unix.BusyFile;
+import dev.safeexec.internal.os.linux.spawn.Streams;
 import dev.safeexec.internal.os.unix.Errno;
-import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 
-/** The descriptors of one launch. Closing it closes those that no child object has taken over. */
+/**
+ * Connects the streams of one launch. Closing it closes what no {@link Holdings} has taken over.
+ */
 final class Plumbing implements AutoCloseable {
-  private static final int AT_FDCWD = -100;
-  private static final int O_WRONLY = 1;
   private static final int O_CREAT = 0100;
-  private static final int O_NOCTTY = 0400;
   private static final int O_TRUNC = 01000;
   private static final int O_APPEND = 02000;
-  private static final int AF_UNIX = 1;
-  private static final int SOCK_STREAM = 1;
   private static final OsString NULL_DEVICE = OsString.of("/dev/null");
 
-  private final Spawner spawner;
-  private final List<Integer> open = new ArrayList<>();
+  private final Drain drain;
 
-  /** The read end of the pipe that the previous stage writes. */
-  private int upstream = -1;
+  /** Has room for all, so that no descriptor is lost for want of memory. */
+  private final int[] open = new int[2 * Streams.COUNT + 2];
 
-  Plumbing(Spawner spawner) {
-    this.spawner = spawner;
+  private int count;
+
+  Plumbing(Drain drain) {
+    this.drain = drain;
   }
 
-  /** Starts the next stage. */
-  LinuxProcess start(ProcessSpec spec) throws LaunchException {
-    if (spec.sandbox() == null && spec.limits() == null) {
-      return start(spec, null);
+  /** Opens the child's streams, and gives our ends to its holdings. */
+  Streams connect(ProcessSpec spec, Holdings held) throws LaunchException {
+    TerminalSize size = spec.terminal();
+    if (size != null) {
+      return connectTerminal(size, held);
     }
-    Confinement confinement = Confinements.open(spec, null);
-    LinuxProcess process = null;
-    try {
-      process = start(confinement.spec(), confinement);
-      confinement.started(process);
-      return process;
-    } catch (LaunchException | RuntimeException | Error e) {
-      if (process != null) {
-        process.abort();
-      }
-      confinement.release();
-      throw e;
-    }
+    List<Redirect> redirects = spec.streams();
+    return Streams.of(
+        connect(redirects.get(0), 0, held),
+        connect(redirects.get(1), 1, held),
+        connect(redirects.get(2), 2, held));
   }
 
-  private LinuxProcess start(ProcessSpec spec, @Nullable Confinement confinement)
-      throws LaunchException {
-    int[] lifelineEnds = spec.diesWithJvm() ? pair(true) : null;
-    int[] theirs = new int[3];
-    int[] ours = {-1, -1, -1};
-    for (int stream = 0; stream < theirs.length; stream++) {
-      theirs[stream] = connect(spec.streams().get(stream), stream, ours);
-    }
-    int pid;
-    int attempt = 0;
-    do {
-      try (SpawnCall call = spawner.prepare(spec, theirs)) {
-        if (confinement == null) {
-          call.closeFrom(theirs.length);
-        }
-        pid = confinement == null ? call.invoke() : confinement.spawn(call, held -> {});
-      }
-    } while (pid < 0 && BusyFile.retry(-pid, attempt++));
-    check(pid);
-
-    // From here on the child is loading, so this work costs the caller no time.
-    int target = spec.ownSession() ? -pid : pid;
-    Lifeline lifeline = lifelineEnds == null ? null : new Lifeline(lifelineEnds, target);
-    for (int fd : theirs) {
-      if (open.remove((Integer) fd)) {
-        Syscall.CLOSE.call(fd);
-      }
-    }
-    long pidfd = Syscall.PIDFD_OPEN.call(pid, 0);
-    if (pidfd < 0) {
-      Syscall.KILL.call(target, LinuxProcess.SIGKILL);
-      LinuxProcess.reap(pid, 0);
-      throw Errno.launchFailure((int) -pidfd);
-    }
-    if (lifelineEnds != null) {
-      open.removeAll(List.of(lifelineEnds[0], lifelineEnds[1]));
-    }
-    @Nullable Pipe[] pipes = new Pipe[ours.length];
-    for (int stream = 0; stream < ours.length; stream++) {
-      if (open.remove((Integer) ours[stream])) {
-        pipes[stream] =
-            new Pipe(ours[stream], stream == 0 ? Descriptor.WRITABLE : Descriptor.READABLE);
-      }
-    }
-    LinuxProcess process =
-        new LinuxProcess(pid, (int) pidfd, spec.ownSession(), pipes, lifeline, confinement);
-    if (spec.streams().get(1) == Redirect.Simple.STAGE) {
-      process.enlargeOutput(upstream);
-    }
-    return process;
+  private Streams connectTerminal(TerminalSize size, Holdings held) throws LaunchException {
+    Terminal terminal = new Terminal();
+    held.terminal = terminal;
+    terminal.open(size);
+    // The event loop watches a descriptor for one thing at a time.
+    int keyboard = own(terminal.copyMaster());
+    held.stdin = new Keyboard(keyboard, terminal);
+    disown(keyboard);
+    int screen = own(terminal.copyMaster());
+    held.stdout = new OutputEnd(screen, drain, true);
+    disown(screen);
+    return Streams.onTerminal(terminal.device().getBytes(UTF_8));
   }
 
-  /** Returns the child's descriptor for a stream, or -1 to inherit it, and notes our end. */
-  private int connect(Redirect redirect, int stream, int[] ours) throws LaunchException {
+  private int connect(Redirect redirect, int stream, Holdings held) throws LaunchException {
     boolean input = stream == 0;
     if (redirect == Redirect.Simple.PIPE) {
-      int[] pipe = pair(false);
-      ours[stream] = pipe[input ? 1 : 0];
-      return pipe[input ? 0 : 1];
+      return connectPipe(stream, held);
     } else if (redirect == Redirect.Simple.NULL_DEVICE) {
-      return open(NULL_DEVICE, input ? 0 : O_WRONLY);
+      return open(NULL_DEVICE, input ? Descriptors.O_RDONLY : Descriptors.O_WRONLY);
     } else if (redirect == Redirect.Simple.STAGE) {
       if (input) {
-        return upstream;
+        return Objects.requireNonNull(held.fromPreviousStage).readEnd();
       }
-      int[] pipe = pair(false);
-      upstream = pipe[0];
+      int[] pipe = pipe();
+      held.toNextStage = new StagePipe(held.root);
+      held.toNextStage.keep(pipe[0]);
+      disown(pipe[0]);
       return pipe[1];
     } else if (redirect == Redirect.Simple.MERGE) {
-      // The child copies its streams in order, so by then 1 is its own stdout.
-      return 1;
+      return Streams.MERGE;
     } else if (redirect instanceof Redirect.ToFile file) {
-      return open(
-          OsString.of(file.path()),
-          input ? 0 : O_WRONLY | O_CREAT | (file.append() ? O_APPEND : O_TRUNC));
+      int writing = Descriptors.O_WRONLY | O_CREAT | (file.append() ? O_APPEND : O_TRUNC);
+      return open(OsString.of(file.path()), input ? Descriptors.O_RDONLY : writing);
     } else if (redirect instanceof Redirect.Descriptor descriptor) {
       return descriptor.number();
     }
-    return -1;
+    return Streams.INHERIT;
   }
 
-  private int[] pair(boolean sockets) throws LaunchException {
+  private int connectPipe(int stream, Holdings held) throws LaunchException {
+    int[] pipe = pipe();
+    int ours = pipe[stream == 0 ? 1 : 0];
+    switch (stream) {
+      case 0 -> held.stdin = new InputEnd(ours);
+      case 1 -> held.stdout = new OutputEnd(ours, drain, false);
+      default -> held.stderr = new OutputEnd(ours, drain, false);
+    }
+    disown(ours);
+    return pipe[stream == 0 ? 0 : 1];
+  }
+
+  /** Gives the holdings a descriptor that becomes readable when the started child exits. */
+  void watchExit(Holdings held, boolean hasPidfd) throws LaunchException {
+    int pid = held.root.pid();
+    int notice;
+    if (hasPidfd) {
+      notice = own((int) Syscall.PIDFD_OPEN.call(pid, 0));
+    } else {
+      int[] pipe = pipe();
+      Threads.execute(new ExitWaiter(pid, pipe[1]));
+      disown(pipe[1]);
+      notice = pipe[0];
+    }
+    held.exitNotice = new Descriptor(notice, Descriptors.POLLIN);
+    disown(notice);
+  }
+
+  private int[] pipe() throws LaunchException {
+    int[] ends = new int[2];
     try (Scratch scratch = Scratch.take(2 * Integer.BYTES)) {
-      check(
-          sockets
-              ? Syscall.SOCKETPAIR.call(
-                  AF_UNIX, SOCK_STREAM | Descriptor.O_CLOEXEC, 0, scratch.address)
-              : Syscall.PIPE2.call(scratch.address, Descriptor.O_CLOEXEC));
-      int[] ends = {scratch.bytes.getInt(0), scratch.bytes.getInt(Integer.BYTES)};
-      open.add(ends[0]);
-      open.add(ends[1]);
+      Errno.checkLaunch(Syscall.PIPE2.call(scratch.address, Descriptors.O_CLOEXEC));
+      ends[0] = own(scratch.bytes.getInt());
+      ends[1] = own(scratch.bytes.getInt());
       return ends;
     }
   }
 
   private int open(OsString path, int flags) throws LaunchException {
-    long fd;
-    try (Scratch scratch = Scratch.take(path.bytes().length + 1)) {
-      fd =
-          Syscall.OPENAT.call(
-              AT_FDCWD,
-              scratch.string(path.bytes()),
-              flags | O_NOCTTY | Descriptor.O_CLOEXEC,
-              0666);
-    }
-    if (fd < 0 && fd != -Errno.EMFILE && fd != -Errno.ENFILE) {
+    int fd = Descriptors.open(Descriptors.AT_FDCWD, path.bytes(), flags);
+    if (fd < 0 && !Errno.isShortage(fd)) {
       throw LaunchException.redirectFailed(
-          "cannot open " + path.text() + ": " + Errno.describe((int) -fd) + ".");
+          "cannot open " + path.text() + ": " + Errno.describe(-fd) + ".");
     }
-    open.add(check(fd));
-    return (int) fd;
+    return own(fd);
   }
 
-  private static int check(long result) throws LaunchException {
-    if (result < 0) {
-      throw Errno.launchFailure((int) -result);
+  private int own(int fdOrErrno) throws LaunchException {
+    int fd = Errno.checkLaunch(fdOrErrno);
+    open[count++] = fd;
+    return fd;
+  }
+
+  private void disown(int fd) {
+    for (int i = 0; i < count; i++) {
+      if (open[i] == fd) {
+        open[i] = open[--count];
+        return;
+      }
     }
-    return (int) result;
   }
 
   @Override
   public void close() {
-    for (int fd : open) {
-      Syscall.CLOSE.call(fd);
+    closeChildEnds();
+  }
+
+  /** Closes all that is left, which after the start is the child's ends. */
+  void closeChildEnds() {
+    while (count > 0) {
+      try {
+        Descriptors.close(open[count - 1]);
+        count--;
+      } catch (OutOfMemoryError shortage) {
+        Shortages.pause();
+      }
     }
   }
 }

@@ -2,7 +2,9 @@ package dev.safeexec.internal.os.linux.libc;
 
 /** Picks the binding. The jar holds another version of this class for JDK 22 and later. */
 final class Binding {
-  static final Libc LIBC = new JnaLibc();
-
   private Binding() {}
+
+  static Libc create() {
+    return new JnaLibc();
+  }
 }

@@ -2,6 +2,7 @@ package dev.safeexec.internal.os.linux.libc;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
+import java.lang.reflect.Modifier;
 
 /**
  * Ends JNA's cleaner thread when it has nothing to watch. Opening a library starts it, and it would
@@ -15,6 +16,10 @@ final class JnaCleaner {
       Class<?> type = Class.forName("com.sun.jna.internal.Cleaner");
       Object cleaner = type.getMethod("getCleaner").invoke(null);
       Field thread = field(type, "cleanerThread");
+      if (Modifier.isFinal(thread.getModifiers())) {
+        // JNA 5.12 and 5.13 have one thread for good, which the application may depend on.
+        return;
+      }
       // The lock under which JNA itself starts and retires the thread.
       synchronized (field(type, "referenceQueue").get(cleaner)) {
         if (field(type, "firstCleanable").get(cleaner) == null

@@ -26,7 +26,9 @@ final class JnaLibc implements Libc {
   JnaLibc() {
     // JNA runs ldconfig as it starts, and the JDK's reaper thread would keep our caller's loader.
     ClassLoader context = ContextLoader.hide();
-    try (NativeLibrary process = open()) {
+    NativeLibrary process = null;
+    try {
+      process = open();
       for (Function function : Function.values()) {
         try {
           functions.put(function, process.getFunction(function.name()));
@@ -38,13 +40,22 @@ final class JnaLibc implements Libc {
       environ = process.getGlobalVariableAddress("environ");
     } finally {
       ContextLoader.restore(context);
+      if (process != null) {
+        close(process);
+      }
     }
-    JnaCleaner.dismissIfIdle();
   }
 
   /** JNA shares handles that have equal options, so an option of our own lets us close this one. */
   private static NativeLibrary open() {
     return NativeLibrary.getProcess(Map.of("owner", "safe-exec"));
+  }
+
+  // JNA has close() only since 5.12.
+  @SuppressWarnings("deprecation")
+  private static void close(NativeLibrary process) {
+    process.dispose();
+    JnaCleaner.dismissIfIdle();
   }
 
   @Override
@@ -64,14 +75,21 @@ final class JnaLibc implements Libc {
   @Override
   public synchronized void expectManyCalls() {
     if (!mapped && JnaLibc.class.getClassLoader() == ClassLoader.getSystemClassLoader()) {
-      try (NativeLibrary process = open()) {
+      NativeLibrary process = open();
+      try {
         Native.register(Mapped.class, process);
         mapped = true;
       } catch (UnsatisfiedLinkError noExecutableMemory) {
         // libffi needs a descriptor and an executable directory for this. Plain calls do not.
+      } finally {
+        close(process);
       }
-      JnaCleaner.dismissIfIdle();
     }
+  }
+
+  @Override
+  public boolean boxesResults() {
+    return !mapped;
   }
 
   @Override

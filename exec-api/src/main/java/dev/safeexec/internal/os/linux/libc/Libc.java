@@ -34,7 +34,7 @@ public interface Libc {
    * @throws LinkageError if it cannot load; the linux engine is in use only where it can
    */
   static Libc get() {
-    return Binding.LIBC;
+    return Loader.libc();
   }
 
   /** Names the binding, for people. */
@@ -42,6 +42,14 @@ public interface Libc {
 
   /** Says that a costly set-up would now pay off, if the binding has one. */
   default void expectManyCalls() {}
+
+  /**
+   * Tells whether a system call may take effect and then throw {@link OutOfMemoryError}, because
+   * its result is boxed. That cannot befall a result below 128.
+   */
+  default boolean boxesResults() {
+    return false;
+  }
 
   /** Makes a system call, and returns its result or the negated errno. */
   long syscall(long number, long a, long b, long c, long d, long e, long f);

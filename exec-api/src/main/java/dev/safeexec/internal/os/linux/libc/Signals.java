@@ -9,6 +9,8 @@ public final class Signals {
   public static final int CHLD = 17;
   public static final int CONT = 18;
   public static final int STOP = 19;
+  public static final int TSTP = 20;
+  public static final int TTOU = 22;
 
   /** In order, from 1. */
   private static final List<String> NAMES =

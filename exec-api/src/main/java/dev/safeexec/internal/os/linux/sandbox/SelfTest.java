@@ -105,7 +105,7 @@ final class SelfTest {
   private static SpawnCall versionCall() throws LaunchException {
     List<OsString> argv = List.of(OsString.of("java"), OsString.of("-version"));
     return new Spawner(Libc.get(), new Environment(Libc.get()))
-        .prepare(ProcessSpec.plain(PROGRAM, argv, List.of()), new int[] {-1, -1, -1});
+        .prepare(ProcessSpec.plain(PROGRAM, argv, List.of()));
   }
 
   private static LaunchException failed(String why) {

@@ -23,7 +23,7 @@ public final class Environment {
 
   /** Copies the environment as it is now. */
   public Environment(Libc libc) {
-    for (long slot = libc.environ(); ; slot += Long.BYTES) {
+    for (long slot = libc.environ(); slot != 0; slot += Long.BYTES) {
       long pointer = libc.view(slot, Long.BYTES).getLong(0);
       if (pointer == 0) {
         break;

@@ -56,22 +56,13 @@ public final class Spawner {
     return set;
   }
 
-  /**
-   * Returns a call that is ready to be made.
-   *
-   * @param streams for each of the child's streams, the descriptor to copy, or -1 to inherit it
-   */
-  public SpawnCall prepare(ProcessSpec spec, int[] streams) throws LaunchException {
+  /** Returns a call that has its directory, and lacks its streams. */
+  public SpawnCall prepare(ProcessSpec spec) throws LaunchException {
     SpawnCall call = new SpawnCall(spec, environment, spec.ownSession() ? newSession : sameSession);
     try {
       Path directory = spec.directory();
       if (directory != null) {
         call.chdir(OsString.of(directory).bytes());
-      }
-      for (int stream = 0; stream < streams.length; stream++) {
-        if (streams[stream] >= 0) {
-          call.dup2(streams[stream], stream);
-        }
       }
       return call;
     } catch (LaunchException | RuntimeException | Error e) {

@@ -10,6 +10,7 @@ import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -23,6 +24,7 @@ final class ForeignLibc implements Libc {
                   JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG,
                   JAVA_LONG),
               Linker.Option.captureCallState("errno"));
+  private static final long RTLD_DEFAULT = 0;
   private static final long STATE_SIZE = Linker.Option.captureStateLayout().byteSize();
 
   private final Map<Function, MemorySegment> functions = new HashMap<>();
@@ -42,7 +44,22 @@ final class ForeignLibc implements Libc {
       }
     }
     syscall = find(libc, "syscall");
-    environ = view(find(libc, "environ").address(), Long.BYTES);
+    environ = view(findEnviron(libc), Long.BYTES);
+  }
+
+  /**
+   * A program that embeds the JVM may have its own copy of the variable, and then the C library's
+   * stays null. A search of the whole process finds the one in use.
+   */
+  private long findEnviron(SymbolLookup libc) {
+    try (Arena arena = Arena.ofConfined()) {
+      byte[] text = "environ\0".getBytes(StandardCharsets.US_ASCII);
+      MemorySegment name = arena.allocate(text.length);
+      name.asByteBuffer().put(text);
+      long address =
+          invoke(find(libc, "dlsym"), unreadState, RTLD_DEFAULT, name.address(), 0, 0, 0, 0, 0);
+      return address != 0 ? address : find(libc, "environ").address();
+    }
   }
 
   private static MemorySegment find(SymbolLookup libc, String name) {
