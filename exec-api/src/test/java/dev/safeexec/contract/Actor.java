@@ -72,7 +72,7 @@ final class Actor {
       case "env" -> print(OUT, String.valueOf(System.getenv(value)), '\n');
       case "directory" -> print(OUT, new File("").getCanonicalPath(), '\n');
       case "exit" -> Runtime.getRuntime().halt(Integer.parseInt(value));
-      case "copy" -> System.in.transferTo(OUT);
+      case "copy" -> copy();
       case "count" -> count(Long.parseLong(value));
       case "answer" -> answer();
       case "commit" -> commit(value);
@@ -87,6 +87,14 @@ final class Actor {
 
   private static void print(OutputStream stream, String text, char end) throws IOException {
     stream.write(text.concat(String.valueOf(end)).getBytes(UTF_8));
+  }
+
+  /** Not {@code transferTo}, which on JDK 24 asks a pipe for its position and fails under Wine. */
+  private static void copy() throws IOException {
+    byte[] buffer = new byte[1 << 16];
+    for (int count = System.in.read(buffer); count >= 0; count = System.in.read(buffer)) {
+      OUT.write(buffer, 0, count);
+    }
   }
 
   private static void count(long last) throws IOException {

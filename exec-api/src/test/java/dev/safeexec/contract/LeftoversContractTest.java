@@ -21,6 +21,13 @@ class LeftoversContractTest extends Scene {
     return actor("out=head", how, "enter=leftover").args(steps).args("end", "await=leftover");
   }
 
+  /** On Windows the JDK leaves them open too. */
+  private static void assumePipesOutliveTheChild() {
+    if (!WINDOWS) {
+      assume(Guarantee.OUTPUT_AFTER_EXIT);
+    }
+  }
+
   @Test
   void aLeftoverIsLeftAloneEvenByALaterStop() throws IOException {
     Child child = leaving("startQuiet", "await=go", "touch=answer").spawn();
@@ -32,7 +39,7 @@ class LeftoversContractTest extends Scene {
 
   @Test
   void aLeftoverMayGoOnWritingToThePipe() throws IOException {
-    assume(Guarantee.OUTPUT_AFTER_EXIT);
+    assumePipesOutliveTheChild();
     Result result =
         leaving("start", "await=go", "count=50000", "touch=written")
             .leftovers(Leftovers.KEEP)
@@ -44,7 +51,7 @@ class LeftoversContractTest extends Scene {
 
   @Test
   void partOfTheOutputNeverPassesForTheWhole() {
-    assume(Guarantee.OUTPUT_AFTER_EXIT);
+    assumePipesOutliveTheChild();
     Captured stdout = leaving("start", "hang").run().stdout();
     assertThatThrownBy(stdout::text).hasMessageContainingAll("STOP", "WAIT", "KEEP");
     assertThat(stdout.tail()).isEqualTo("head\n");

@@ -90,9 +90,17 @@ abstract class Scene {
   }
 
   static void assume(Guarantee guarantee) {
+    String why =
+        switch (guarantee) {
+          case STOPS_ORPHANS, DIES_WITH_KILLED_JVM ->
+              WINDOWS ? "makes no job object" : "makes no session";
+          case OUTPUT_AFTER_EXIT -> "cannot hand a child's pipe on, or keep it open for sure";
+          case NO_THREAD_PER_CHILD -> "has only blocking pipes";
+          default -> throw new IllegalArgumentException(guarantee.name());
+        };
     assumeTrue(
         Exec.engine().guarantees().contains(guarantee),
-        "the " + Exec.engine().name() + " engine does not promise " + guarantee);
+        "the portable engine has only the JDK, which on this system " + why);
   }
 
   static boolean isPortableOnWindows() {

@@ -51,6 +51,7 @@ class WindowsLoadContractTest extends Scene {
   @Test
   void aHundredLiveChildrenAddAtMostFourThreads() {
     assume(Guarantee.NO_THREAD_PER_CHILD);
+    awaitIdleLibrary();
     Set<Thread> before = Thread.getAllStackTraces().keySet();
     List<Child> children = new ArrayList<>();
     try {
@@ -131,15 +132,19 @@ class WindowsLoadContractTest extends Scene {
     }
   }
 
-  /** Waits until the library's threads, each of which has handles, have retired. */
+  /** Each thread has handles of its own. */
   private static int settledHandleCount() {
+    awaitIdleLibrary();
+    return handleCount();
+  }
+
+  private static void awaitIdleLibrary() {
     Await.until(
         "the library's threads to end",
         PATIENCE,
         () ->
             Thread.getAllStackTraces().keySet().stream()
                 .noneMatch(thread -> thread.getName().startsWith("safe-exec-")));
-    return handleCount();
   }
 
   /** Tries each value, since Wine's {@code GetProcessHandleCount} always says 0. */
