@@ -1,5 +1,6 @@
 package dev.safeexec.validate;
 
+import dev.safeexec.internal.os.OsString;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -38,7 +39,7 @@ final class PathUnderRule extends Rule {
       throw given.normalize().startsWith(root.normalize()) ? unresolved(e) : outside();
     }
     String text = PathText.of(inside);
-    if (!parse(text).equals(inside)) {
+    if (!parse(text).equals(inside) && !OsString.isValidUtf8(inside)) {
       throw refused("it leads through a directory whose name is not valid text");
     }
     return text + directorySuffix(value, text);

@@ -65,6 +65,16 @@ public final class OsString {
     return of(exact.toByteArray());
   }
 
+  /**
+   * Tells whether the JVM reads file names as UTF-8, and this one is valid. Its text then names the
+   * file even where it does not convert back to an equal path: on macOS, JDK 17 decomposes accents
+   * on the way, and the file system takes either form.
+   */
+  public static boolean isValidUtf8(Path path) {
+    return "UTF-8".equalsIgnoreCase(System.getProperty("sun.jnu.encoding"))
+        && path.toString().indexOf('\ufffd') < 0;
+  }
+
   /** Returns the file that these bytes name, made absolute. */
   public Path toPath() {
     if (!UNIX || isAscii()) {

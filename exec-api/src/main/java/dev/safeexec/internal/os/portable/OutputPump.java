@@ -85,6 +85,11 @@ final class OutputPump extends Readiness implements ReadEnd, OutputReader {
     }
   }
 
+  /** Tells whether its thread is waiting for more, so that some process still holds the pipe. */
+  boolean isHeldOpen() {
+    return !ended && !closed && stalled == null;
+  }
+
   private void grow() {
     awaitAtMost(0);
     try {

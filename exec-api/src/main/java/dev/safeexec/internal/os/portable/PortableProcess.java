@@ -191,7 +191,7 @@ final class PortableProcess extends Readiness implements OsProcess {
   @Override
   public void signal(String name) throws IOException {
     if (!canSignal(name)) {
-      throw new UnsupportedOperationException("Windows has no signal but TERM and KILL.");
+      throw new UnsupportedOperationException("The portable engine cannot send " + name + " here.");
     }
     ProcessHandle handle = process().toHandle();
     boolean sent =
@@ -207,12 +207,19 @@ final class PortableProcess extends Readiness implements OsProcess {
 
   @Override
   public boolean canSignal(String name) {
-    return !ProcessBuilders.WINDOWS || name.equals("TERM") || name.equals("KILL");
+    return switch (name) {
+      case "TERM", "KILL" -> true;
+      // macOS lacks these, and not every shell knows their names.
+      case "STKFLT", "PWR", "REALTIME" -> false;
+      default -> !ProcessBuilders.WINDOWS;
+    };
   }
 
   @Override
   public ProcessTree tree(boolean sparingDaemons) {
-    return new Descendants(process(), mark, sparingDaemons, new ShellKill());
+    ProcessTree tree = new Descendants(process(), mark, sparingDaemons, new ShellKill());
+    // A daemon that is spared may well hold the pipes.
+    return sparingDaemons ? tree : new PipeCheckedTree(tree, stdout, stderr);
   }
 
   @Override

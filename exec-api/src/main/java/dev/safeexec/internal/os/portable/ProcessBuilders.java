@@ -119,7 +119,7 @@ final class ProcessBuilders {
 
   private static File file(Path path) throws LaunchException {
     try {
-      if (Path.of(path.toString()).equals(path)) {
+      if (Path.of(path.toString()).equals(path) || OsString.isValidUtf8(path)) {
         return path.toFile();
       }
     } catch (InvalidPathException e) {

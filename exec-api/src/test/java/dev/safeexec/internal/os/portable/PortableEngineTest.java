@@ -107,9 +107,8 @@ class PortableEngineTest {
         () -> {
           boolean empty = tree.scan(System.nanoTime()).isEmpty();
           tree.kill();
-          return empty;
+          return empty && tree.blindSpot() == null;
         });
-    assertThat(tree.blindSpot()).isNull();
   }
 
   @Test
@@ -211,6 +210,19 @@ class PortableEngineTest {
     sleepers.awaitAsleep(2);
     assertThat(process.onlyDaemonsHoldStdout()).isFalse();
     sleepers.kill();
+  }
+
+  @Test
+  void aTreeThatLooksEmptyWhileItsPipeIsHeldSaysSo(Sleepers sleepers) throws Exception {
+    OsProcess process = start("env -i sleep $1 & read line", sleepers.seconds());
+    sleepers.awaitAsleep(1);
+    process.stdin().close();
+    exitCode(process);
+    ProcessTree tree = process.tree(false);
+    assertThat(tree.scan(System.nanoTime())).isEmpty();
+    assertThat(tree.blindSpot()).contains("holds its output");
+    sleepers.kill();
+    end(tree);
   }
 
   @Test
