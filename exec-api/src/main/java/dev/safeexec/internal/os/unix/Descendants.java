@@ -12,8 +12,8 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tree of a child that has no session of its own, and so cannot be signalled as a group. {@link
- * TreeMembers} finds its processes, and this class signals them one by one.
+ * The tree of a child of the JDK's, which has no session of its own and so cannot be signalled as a
+ * group. {@link TreeMembers} finds its processes, and this class signals them one by one.
  *
  * <p>The tree is suspended while it is signalled. Otherwise a process started between the last look
  * and its parent's death would be an orphan that nobody has seen.
@@ -43,12 +43,6 @@ public final class Descendants implements ProcessTree {
   private int deferrals = 10;
 
   private boolean killed;
-
-  /** Takes the root, or nothing if it is already gone. */
-  public Descendants(List<ProcessHandle> roots, Suspender suspender) {
-    this(new TreeMembers(ProcessView.Local.VIEW, false), suspender);
-    roots.forEach(members::addRoot);
-  }
 
   /** Takes a child that the JDK started, and the {@link RunMark} that it was given, if any. */
   public Descendants(

@@ -16,14 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param blocksTerm whether a SIGTERM would stay pending for now
  * @param startTicks when it started, in clock ticks since boot
  */
-public record ProcStat(
-    char state,
-    boolean dead,
-    boolean blocksTerm,
-    int parent,
-    int group,
-    int session,
-    long startTicks) {
+record ProcStat(
+    char state, boolean dead, boolean blocksTerm, int parent, int session, long startTicks) {
+
   private static final int THREADS_FIELD = 17;
   private static final int START_FIELD = 19;
   private static final int BLOCKED_FIELD = 29;
@@ -34,7 +29,7 @@ public record ProcStat(
    *
    * @throws IOException if it is there and cannot be read, as when no descriptor is free
    */
-  public static @Nullable ProcStat look(long pid) throws IOException {
+  static @Nullable ProcStat look(long pid) throws IOException {
     ProcStat stat = read(pid);
     if (stat == null && isVisible(pid)) {
       // A process that is being reaped has the file for a moment longer, with nothing in it.
@@ -52,7 +47,7 @@ public record ProcStat(
   }
 
   /** Returns null if the file cannot be read, for whatever reason. */
-  public static @Nullable ProcStat read(long pid) {
+  static @Nullable ProcStat read(long pid) {
     String line;
     try (InputStream in = new FileInputStream("/proc/" + pid + "/stat")) {
       byte[] bytes = new byte[1024];
@@ -72,7 +67,6 @@ public record ProcStat(
         ended && Integer.parseInt(fields[THREADS_FIELD]) <= 1,
         (Long.parseUnsignedLong(fields[BLOCKED_FIELD]) >> SIGTERM_BIT & 1) != 0,
         Integer.parseInt(fields[1]),
-        Integer.parseInt(fields[2]),
         Integer.parseInt(fields[3]),
         Long.parseLong(fields[START_FIELD]));
   }

@@ -14,7 +14,5 @@ public interface Suspender {
    * Sends a signal, named as in {@code TERM}, to a process that has no handle because the system
    * hides it. Returns whether it was sent.
    */
-  default boolean signal(String name, long pid) {
-    return false;
-  }
+  boolean signal(String name, long pid);
 }

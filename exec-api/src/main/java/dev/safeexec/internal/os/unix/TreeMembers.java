@@ -46,14 +46,10 @@ final class TreeMembers {
     this.sparingDaemons = sparingDaemons;
   }
 
-  void addRoot(ProcessHandle root) {
-    roots.add(root.pid());
-    visible.add(root);
-  }
-
   /** Adds a child of this JVM, with the mark that its environment was given, if any. */
   void addRoot(Process child, @Nullable String mark) {
-    addRoot(child.toHandle());
+    roots.add(child.pid());
+    visible.add(child.toHandle());
     children.add(child);
     if (mark != null) {
       marks.add(mark);

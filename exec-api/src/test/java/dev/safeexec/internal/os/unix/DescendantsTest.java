@@ -38,6 +38,11 @@ class DescendantsTest {
       send("-CONT", processes);
     }
 
+    @Override
+    public boolean signal(String name, long pid) {
+      throw new AssertionError("No process is hidden here.");
+    }
+
     private void send(String signal, List<ProcessHandle> processes) {
       if (able) {
         processes.forEach(
@@ -48,9 +53,11 @@ class DescendantsTest {
 
   private final Recorder recorder = new Recorder();
 
-  private static ProcessHandle start(String script, Sleepers sleepers) throws IOException {
+  private Process process;
+
+  private ProcessHandle start(String script, Sleepers sleepers) throws IOException {
     Needs.program("kill");
-    var process = new ProcessBuilder(List.of("sh", "-s", sleepers.seconds())).start();
+    process = new ProcessBuilder(List.of("sh", "-s", sleepers.seconds())).start();
     try (var stdin = process.outputWriter()) {
       stdin.write(script + "\n");
     }
@@ -66,7 +73,7 @@ class DescendantsTest {
     Await.until("the wait", () -> Processes.state(child.pid()) == 'S');
     Await.until("the wait", () -> Processes.state(root.pid()) == 'S');
 
-    assertThat(new Descendants(List.of(root), recorder).terminate()).isTrue();
+    assertThat(new Descendants(process, null, false, recorder).terminate()).isTrue();
     assertThat(recorder.suspended)
         .containsExactly(List.of(root), List.of(child), List.of(grandchild));
     assertThat(recorder.resumed).containsExactly(grandchild, child, root);
@@ -79,7 +86,7 @@ class DescendantsTest {
     recorder.able = false;
     ProcessHandle root = start(THREE_DEEP, sleepers);
     var members = new TreeMembers(new HandleView(), false);
-    members.addRoot(root);
+    members.addRoot(process, null);
     var tree = new Descendants(members, recorder);
     assertThat(tree.scan(System.nanoTime())).hasSize(3).startsWith(root.pid());
     tree.kill();
@@ -90,7 +97,7 @@ class DescendantsTest {
   @Test
   void sigtermWaitsWhileItIsBlockedButNotForASleeper(Sleepers sleepers) throws IOException {
     ProcessHandle root = start("exec env --block-signal=TERM sleep $1", sleepers);
-    var tree = new Descendants(List.of(root), recorder);
+    var tree = new Descendants(process, null, false, recorder);
     assertThat(tree.terminate()).isFalse();
     assertThat(Processes.read(root.pid(), "status")).contains("ShdPnd:\t0000000000000000");
 
