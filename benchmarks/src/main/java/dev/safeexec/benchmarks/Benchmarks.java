@@ -10,6 +10,7 @@ import dev.safeexec.benchmarks.fork.ForkTables;
 import dev.safeexec.benchmarks.fork.HealthTable;
 import dev.safeexec.benchmarks.lines.LinesTable;
 import dev.safeexec.benchmarks.memory.MemoryTable;
+import dev.safeexec.benchmarks.sandbox.SandboxTable;
 import dev.safeexec.benchmarks.timing.Chart;
 import dev.safeexec.benchmarks.timing.ColdTable;
 import dev.safeexec.benchmarks.timing.CrowdTable;
@@ -57,6 +58,7 @@ public final class Benchmarks {
               "virtual", "virtual beside platform threads (JDK 21 or later)", VirtualTable::print),
           table("stops", "100 and 1,000 children stopped at once", StopsTable::print),
           table("fakes", "a faked echo beside the real one", FakesTable::print),
+          table("sandbox", "sandboxes and limits beside bubblewrap", SandboxTable::print),
           table("jmh", "the same works under JMH", JmhTable::print),
           table("faults", "awkward children, on each library", FaultTable::print),
           new Table("fork", "forks and pools beside Node and Piscina", ForkTables::main),

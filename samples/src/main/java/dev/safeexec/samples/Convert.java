@@ -33,10 +33,12 @@ final class Convert implements Callable<Integer> {
     if (port < 0 || port > 65_535) {
       throw new IllegalArgumentException("--port must be from 0 to 65535.");
     }
-    Resizer resizer = new Resizer(Resizer.findImageMagick(), Duration.ofSeconds(10), 4 << 20);
+    Protection protection = Protection.available();
+    Resizer resizer = new Resizer(Resizer.findImageMagick(), protection, Duration.ofSeconds(10), 4 << 20);
     int runs = Runtime.getRuntime().availableProcessors();
     Server server = serve(port, new ThumbnailHandler(root, resizer, runs, Duration.ofSeconds(10)));
     System.out.println("Listening on " + server.getURI() + "?file=NAME");
+    System.out.println("ImageMagick runs " + protection.describe(Resizer.LIMITS));
     server.join();
     return 0;
   }

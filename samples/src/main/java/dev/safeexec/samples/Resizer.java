@@ -2,14 +2,21 @@ package dev.safeexec.samples;
 
 import dev.safeexec.command.Command;
 import dev.safeexec.command.ExecException;
+import dev.safeexec.sandbox.Limits;
+import dev.safeexec.sandbox.Sandbox;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
-/** Runs ImageMagick on one image, within limits of time, memory and output. */
+/** Runs ImageMagick on one image, in a sandbox and within limits of time, memory and output. */
 final class Resizer {
-  private final Command imageMagick;
+  static final Limits LIMITS = Limits.create().memory(1 << 30).processes(8);
 
-  Resizer(Command imageMagick, Duration timeout, long maxOutputBytes) {
+  private final Command imageMagick;
+  private final Protection protection;
+
+  Resizer(Command imageMagick, Protection protection, Duration timeout, long maxOutputBytes) {
+    this.protection = protection;
     this.imageMagick =
         imageMagick
             .args("-limit", "memory", "512MiB", "-limit", "map", "512MiB", "-limit", "disk", "1GiB")
@@ -39,10 +46,12 @@ final class Resizer {
    * Returns the image fitted into 128 by 128 pixels, in its own format.
    *
    * @param path a validated, absolute path
+   * @param file the same file, which is all that ImageMagick may read
    */
-  byte[] resize(ImageFormat format, String path) {
+  byte[] resize(ImageFormat format, String path, Path file) {
     // Told the format, ImageMagick cannot be led by the content to its SVG or PostScript readers.
-    return imageMagick
+    return protection
+        .apply(imageMagick, Sandbox.create().read(file), LIMITS)
         .args(format.coder() + ":" + path)
         .args(format == ImageFormat.GIF ? List.of("-coalesce") : List.of())
         .args("-auto-orient", "-thumbnail", "128x128", format.coder() + ":-")

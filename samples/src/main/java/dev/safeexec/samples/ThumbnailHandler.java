@@ -6,6 +6,7 @@ import dev.safeexec.command.ExecException;
 import dev.safeexec.command.ExecTimeoutException;
 import dev.safeexec.command.ExitException;
 import dev.safeexec.command.OutputLimitException;
+import dev.safeexec.command.ResourceLimitException;
 import dev.safeexec.validate.ArgumentRejectedException;
 import dev.safeexec.validate.Validator;
 import dev.safeexec.validate.Validators;
@@ -83,16 +84,16 @@ final class ThumbnailHandler extends Handler.Abstract {
       return Reply.text(503, "Too many conversions are running. Try again later.");
     }
     try {
-      return thumbnail(format.get(), path);
+      return thumbnail(format.get(), path, file);
     } finally {
       runs.release();
     }
   }
 
-  private Reply thumbnail(ImageFormat format, String path) {
+  private Reply thumbnail(ImageFormat format, String path, Path file) {
     try {
       return new Reply(
-          200, "image/" + format.coder(), ByteBuffer.wrap(resizer.resize(format, path)));
+          200, "image/" + format.coder(), ByteBuffer.wrap(resizer.resize(format, path, file)));
     } catch (ExecException e) {
       // ImageMagick's stderr names paths on this machine, so it goes to the log alone.
       System.err.println(e.getMessage());
@@ -102,7 +103,7 @@ final class ThumbnailHandler extends Handler.Abstract {
       if (e instanceof OutputLimitException) {
         return Reply.text(422, "The thumbnail is too large.");
       }
-      return e instanceof ExitException
+      return e instanceof ExitException || e instanceof ResourceLimitException
           ? Reply.text(422, "The image is damaged or too large.")
           : Reply.text(500, "ImageMagick could not be run.");
     }

@@ -5,6 +5,8 @@ import dev.safeexec.command.Command;
 import dev.safeexec.command.ExitException;
 import dev.safeexec.command.RunException;
 import dev.safeexec.command.Source;
+import dev.safeexec.sandbox.Limits;
+import dev.safeexec.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -21,6 +23,10 @@ import picocli.CommandLine;
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class Transcode implements Callable<Integer> {
   private static final String POSITION = "out_time_us=";
+  private static final Limits LIMITS = Limits.create().memory(4L << 30).processes(4);
+
+  /** The names for which ffmpeg writes several files: playlists and numbered frames. */
+  private static final String SEVERAL_FILES = "(?is).*(\\.m3u8|\\.mpd|%\\d*d.*)";
 
   @CommandLine.Parameters(index = "0", paramLabel = "IN", description = "The video to read.")
   private Path input;
@@ -31,27 +37,47 @@ final class Transcode implements Callable<Integer> {
       description = "A new file. Its extension chooses the format.")
   private Path output;
 
+  private final Protection protection = Protection.available();
   private final CountDownLatch finished = new CountDownLatch(1);
   private volatile boolean interrupted;
 
   @Override
-  public Integer call() {
+  public Integer call() throws IOException {
     if (Files.exists(output, LinkOption.NOFOLLOW_LINKS)) {
       throw new IllegalArgumentException(output + " exists already. Name a new file.");
     }
-    ProgressBar bar = new ProgressBar(System.out, seconds(input));
+    if (!Files.exists(input)) {
+      throw new IllegalArgumentException(input + " does not exist.");
+    }
+    Sandbox reading = Sandbox.create().read(input);
+    ProgressBar bar = new ProgressBar(System.out, seconds(reading));
+    // A file that exists can be granted alone, without the rest of its directory.
+    boolean several = String.valueOf(output.getFileName()).matches(SEVERAL_FILES);
+    Path writable = several ? output.toAbsolutePath().resolveSibling(".") : createOutput();
     Command command =
-        Command.of("ffmpeg", "-n", "-loglevel", "error", "-progress", "pipe:1", "-i")
+        Command.of("ffmpeg", several ? "-n" : "-y", "-loglevel", "error", "-progress", "pipe:1", "-i")
             .arg(input)
             .arg(output)
             .stdin(Source.pipe())
             .keepDuringShutdown();
     try {
-      transcode(command.spawn(), bar);
+      transcode(protection.apply(command, reading.write(writable), LIMITS).spawn(), bar);
+      System.out.println("ffmpeg ran " + protection.describe(LIMITS));
       System.out.println((interrupted ? "Stopped early. Kept the start in " : "Wrote ") + output);
       return interrupted ? 130 : 0;
     } finally {
+      if (Files.isRegularFile(output) && Files.size(output) == 0) {
+        Files.delete(output);
+      }
       finished.countDown();
+    }
+  }
+
+  private Path createOutput() {
+    try {
+      return Files.createFile(output);
+    } catch (IOException e) {
+      throw new IllegalArgumentException(output + " cannot be made. Check its directory.", e);
     }
   }
 
@@ -100,15 +126,13 @@ final class Transcode implements Callable<Integer> {
     }
   }
 
-  /** Returns a video's length, or 0 if its container does not record one. */
-  private static double seconds(Path video) {
-    String length =
+  /** Returns the video's length, or 0 if its container does not record one. */
+  private double seconds(Sandbox reading) {
+    Command probe =
         Command.of("ffprobe", "-v", "error", "-show_entries", "format=duration")
             .args("-of", "default=noprint_wrappers=1:nokey=1", "-i")
-            .arg(video)
-            .run()
-            .stdout()
-            .trimmed();
+            .arg(input);
+    String length = protection.apply(probe, reading, LIMITS).run().stdout().trimmed();
     return length.matches("[0-9.]+") ? Double.parseDouble(length) : 0;
   }
 }

@@ -50,7 +50,7 @@ class ConvertLimitsTest {
 
   private Thumbnails serve(Command program, Duration timeout) throws Exception {
     Thumbnails.draw("png", root.resolve("a.png"));
-    Resizer resizer = new Resizer(program, timeout, 1024);
+    Resizer resizer = new Resizer(program, new Protection(false, false), timeout, 1024);
     server = Convert.serve(0, new ThumbnailHandler(root, resizer, 1, Duration.ofMillis(50)));
     return new Thumbnails(server.getURI());
   }

@@ -2,9 +2,11 @@ package dev.safeexec.samples;
 
 import static dev.safeexec.samples.SampleRuns.sample;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.safeexec.command.Child;
 import dev.safeexec.command.Command;
+import dev.safeexec.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +37,7 @@ class TranscodeTest {
             .directory(directory)
             .args("--", "@Tom's clip: Отчёт.avi", "-y:1.mp4")
             .run();
-    assertThat(result.stdout().text()).containsSubsequence("#] 100%", "Wrote -y:1.mp4");
+    assertThat(result.stdout().text()).containsSubsequence("#] 100%", "sandboxed", "Wrote -y:1.mp4");
     assertThat(decodedFrames(directory.resolve("-y:1.mp4"))).isEqualTo(50);
   }
 
@@ -71,6 +73,27 @@ class TranscodeTest {
         sample("transcode").arg(clip).arg(directory.resolve("out.nonsense")).okExitCodes(1).run();
     assertThat(result.stderr().text()).contains("output format").doesNotContain("\tat ");
     assertThat(result.stdout().text()).isEmpty();
+    assertThat(directory.resolve("out.nonsense")).doesNotExist();
+  }
+
+  @Test
+  void aPlaylistReachesAnotherFileOnlyWhereThereIsNoSandbox() throws IOException {
+    assumeTrue(Sandbox.support().isAvailable());
+    FFMPEG.args("-i").arg(clip).arg(directory.resolve("private.ts")).run();
+    String list = "#EXTM3U\n#EXT-X-TARGETDURATION:2\n#EXTINF:2,\nprivate.ts\n#EXT-X-ENDLIST\n";
+    Path upload = Files.writeString(directory.resolve("upload.m3u8"), list);
+    Path out = directory.resolve("out.avi");
+    assertThat(sample("transcode").arg(upload).arg(out).okExitCodes(1).run().stderr().text())
+        .contains("sandboxed");
+    assertThat(out).doesNotExist();
+    assertThat(SampleRuns.sampleOn("portable", "transcode").arg(upload).arg(out).run().stdout().text())
+        .contains("ffmpeg ran not sandboxed, without limits.");
+  }
+
+  @Test
+  void anOutputOfSeveralFilesIsWrittenWhole() {
+    sample("transcode").arg(clip).arg(directory.resolve("out.m3u8")).run();
+    assertThat(decodedFrames(directory.resolve("out0.ts"))).isEqualTo(50);
   }
 
   private static long decodedFrames(Path video) {
@@ -80,6 +103,6 @@ class TranscodeTest {
             .arg(video)
             .run();
     assertThat(result.stderr().text()).isEmpty();
-    return Long.parseLong(result.stdout().trimmed());
+    return Long.parseLong(result.stdout().lines().get(0));
   }
 }

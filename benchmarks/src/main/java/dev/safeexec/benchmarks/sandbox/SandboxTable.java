@@ -1,0 +1,135 @@
+package dev.safeexec.benchmarks.sandbox;
+
+import dev.safeexec.benchmarks.Markdown;
+import dev.safeexec.benchmarks.Options;
+import dev.safeexec.benchmarks.timing.Interleaving;
+import dev.safeexec.command.Command;
+import dev.safeexec.command.ResourceLimitException;
+import dev.safeexec.sandbox.Limits;
+import dev.safeexec.sandbox.Sandbox;
+import dev.safeexec.sandbox.Usage;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.ToDoubleFunction;
+
+/** Times confined work beside unconfined work and bubblewrap, and measures how far limits slip. */
+public final class SandboxTable {
+  private static final String TRUE = "/usr/bin/true";
+  private static final int MIB = 1 << 20;
+  private static final Limits LIMITS =
+      Limits.create().memory(512 * MIB).cpuTime(Duration.ofMinutes(5)).fileSize(1 << 30);
+
+  private static final String BUBBLEWRAP =
+      "bwrap --unshare-all --die-with-parent --new-session --ro-bind /usr /usr --symlink usr/lib /lib --symlink usr/lib64 /lib64 --dev /dev --tmpfs /tmp ";
+
+  private interface Work {
+    void run() throws Exception;
+  }
+
+  private SandboxTable() {}
+
+  /** Prints the chosen parts. */
+  public static void print(Options options) throws Exception {
+    List<String> parts = options.select(List.of("launch", "transcode", "overshoot"), part -> part);
+    double seconds = options.seconds() / parts.size();
+    for (String part : parts) {
+      switch (part) {
+        case "launch" -> launch(seconds);
+        case "transcode" -> transcode(options.scratch(), seconds);
+        default -> overshoot();
+      }
+    }
+  }
+
+  private static void launch(double seconds) throws Exception {
+    Command plain = Command.of(TRUE);
+    Map<String, Work> ways = new LinkedHashMap<>();
+    ways.put("ProcessBuilder", () -> jdk(TRUE));
+    ways.put("ProcessBuilder and bubblewrap", () -> jdk(BUBBLEWRAP + TRUE));
+    ways.put("safe-exec", plain::run);
+    ways.put("safe-exec, limits", plain.limits(LIMITS)::run);
+    ways.put("safe-exec, sandbox", plain.sandbox(Sandbox.create())::run);
+    ways.put("safe-exec, both", plain.sandbox(Sandbox.create()).limits(LIMITS)::run);
+    compare("Running `true`", ways, 2, 10, seconds);
+  }
+
+  private static void jdk(String words) throws Exception {
+    Process process = new ProcessBuilder(words.split(" ", 0)).start();
+    process.getInputStream().readAllBytes();
+    if (process.waitFor() != 0) {
+      throw new IllegalStateException(words + " failed.");
+    }
+  }
+
+  private static void transcode(Path directory, double seconds) throws Exception {
+    Command ffmpeg = Command.of("ffmpeg", "-v", "error", "-y").directory(directory);
+    ffmpeg.args("-f", "lavfi", "-i", "testsrc2=d=2:s=640x360", "in.avi").run();
+    Command plain = ffmpeg.args("-i", "in.avi", "out.mp4");
+    Map<String, Work> ways = new LinkedHashMap<>();
+    ways.put("Unconfined", plain::run);
+    ways.put("Sandbox and limits", plain.sandbox(Sandbox.create().write(directory)).limits(LIMITS)::run);
+    compare("Transcoding with ffmpeg", ways, 1, 1, seconds);
+  }
+
+  /** Prints each way's time, and how much faster it is than each of the first few. */
+  private static void compare(
+      String title, Map<String, Work> ways, int peers, int runsATurn, double seconds)
+      throws Exception {
+    Map<String, Callable<Double>> samplers = new LinkedHashMap<>();
+    ways.forEach((name, work) -> samplers.put(name, () -> medianMicros(work, runsATurn)));
+    List<Map.Entry<String, Double>> times =
+        List.copyOf(Interleaving.medians(samplers, seconds).entrySet());
+    List<String> headings = new ArrayList<>(List.of("Way", "µs"));
+    times.subList(0, peers).forEach(peer -> headings.add("vs " + peer.getKey()));
+    Markdown.heading(title, headings);
+    for (Map.Entry<String, Double> way : times) {
+      List<String> cells = new ArrayList<>(List.of(way.getKey(), Markdown.figure(way.getValue())));
+      times.subList(0, peers).forEach(peer -> cells.add(Markdown.ratio(peer.getValue() / way.getValue())));
+      Markdown.row(cells);
+    }
+  }
+
+  private static double medianMicros(Work work, int runs) throws Exception {
+    List<Double> micros = new ArrayList<>();
+    for (int run = 0; run < runs; run++) {
+      long start = System.nanoTime();
+      work.run();
+      micros.add((System.nanoTime() - start) / 1e3);
+    }
+    Collections.sort(micros);
+    return micros.get(runs / 2);
+  }
+
+  private static void overshoot() {
+    Markdown.heading("How far a sampled limit is passed", List.of("Limit", "Median", "Most"));
+    overshoot(
+        "100 MiB of memory, in MiB",
+        Command.of("tail", "/dev/zero").limits(Limits.create().memory(100 * MIB)),
+        used -> used.peakMemory().orElseThrow() / (double) MIB - 100);
+    overshoot(
+        "200 ms of CPU time, in ms",
+        Command.shell("while :; do :; done").limits(Limits.create().cpuTime(Duration.ofMillis(200))),
+        used -> used.cpuTime().toNanos() / 1e6 - 200);
+  }
+
+  private static void overshoot(String name, Command greedy, ToDoubleFunction<Usage> excess) {
+    List<Double> seen = new ArrayList<>();
+    for (int run = 0; run < 21; run++) {
+      try {
+        greedy.run();
+        throw new IllegalStateException(name + " was not enforced.");
+      } catch (ResourceLimitException e) {
+        seen.add(excess.applyAsDouble(e.result().usage().orElseThrow()));
+      }
+    }
+    Collections.sort(seen);
+    Markdown.row(
+        List.of(name, Markdown.figure(seen.get(seen.size() / 2)), Markdown.figure(Collections.max(seen))));
+  }
+}
