@@ -90,7 +90,6 @@ final class Enclosure {
         writeGrants.addLayer();
         allowGrants(rules, layer);
         rules.allow(writeGrants.add(home.path()), Ruleset.WRITE);
-        SystemFiles.allow(rules, network != Network.NONE);
         allow(rules, spec.program(), Ruleset.READ & Ruleset.ON_FILES);
         if (terminal != null) {
           allow(rules, terminal, Ruleset.READ_FILE | Ruleset.WRITE_FILE);
@@ -176,8 +175,16 @@ final class Enclosure {
 
   /** As {@link HeldLaunch#start}. */
   int start(SpawnCall call, HeldChild held) throws LaunchException, ErrnoException {
-    allowStreams();
-    try (SeccompGate gate = new SeccompGate(rulesets, Filter.of(network, abi))) {
+    try (SeccompGate gate =
+        new SeccompGate(rulesets, Filter.of(network, abi)) {
+          @Override
+          void completeRules() throws ErrnoException {
+            allowStreams();
+            for (Ruleset rules : rulesets) {
+              SystemFiles.allow(rules, network != Network.NONE);
+            }
+          }
+        }) {
       int pid = HeldLaunch.start(call, gate, held);
       if (pid == -Errno.EACCES) {
         throw LaunchException.notExecutable(

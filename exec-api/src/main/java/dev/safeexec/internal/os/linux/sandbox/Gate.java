@@ -11,6 +11,9 @@ interface Gate extends AutoCloseable {
   /** Runs on the throwaway thread, just before it spawns. */
   void prepareThread() throws ErrnoException;
 
+  /** Runs on the calling thread, at the same time as {@link #prepareThread}. */
+  default void prepareMeanwhile() throws ErrnoException {}
+
   /** Returns the pid of the child once it cannot pass, or 0 if the spawn ended without one. */
   int awaitChild(SpawningThread thread);
 

@@ -61,6 +61,7 @@ final class HeldLaunch {
     thread.start();
     boolean settled = false;
     try {
+      gate.prepareMeanwhile();
       int child = thread.awaitPrepared() ? gate.awaitChild(thread) : 0;
       if (child != 0) {
         held.adopt(child);

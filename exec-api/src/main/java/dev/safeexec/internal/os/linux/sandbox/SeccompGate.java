@@ -1,5 +1,6 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import dev.safeexec.internal.os.unix.Errno;
 import dev.safeexec.internal.base.Times;
 import dev.safeexec.internal.os.LaunchException;
 import dev.safeexec.internal.os.linux.spawn.SpawnCall;
@@ -8,7 +9,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Restricts the spawning thread, and holds its child in a call that the filter hands to us. */
-class SeccompGate implements Gate {
+abstract class SeccompGate implements Gate {
   private static final int PR_SET_NO_NEW_PRIVS = 38;
 
   /** Only a spawn that fails early needs this, and it usually hangs up the listener at once. */
@@ -22,6 +23,10 @@ class SeccompGate implements Gate {
 
   private @Nullable WaitingCall waiting;
 
+  // Set by the caller, for the spawning thread.
+  private volatile boolean rulesComplete;
+  private volatile boolean abandoned;
+
   SeccompGate(List<Ruleset> layers, Filter filter) {
     this.layers = layers;
     this.filter = filter;
@@ -33,11 +38,26 @@ class SeccompGate implements Gate {
     call.fchdir(FilterTable.GATE);
   }
 
+  /** Adds the last rules. That takes as long as the kernel needs to compile the filter. */
+  abstract void completeRules() throws ErrnoException;
+
+  @Override
+  public final void prepareMeanwhile() throws ErrnoException {
+    completeRules();
+    rulesComplete = true;
+  }
+
   @Override
   public void prepareThread() throws ErrnoException {
     ErrnoException.check(SandboxSyscall.PRCTL.call(PR_SET_NO_NEW_PRIVS, 1));
     Capabilities.dropAll();
     listener = new OpenFile(filter.installOnThisThread());
+    for (int round = 0; !rulesComplete; round++) {
+      if (abandoned) {
+        throw new ErrnoException(Errno.EINTR);
+      }
+      SpawningThread.pause(round);
+    }
     for (Ruleset layer : layers) {
       layer.restrictThisThread();
     }
@@ -73,6 +93,7 @@ class SeccompGate implements Gate {
 
   @Override
   public void abandon(SpawningThread thread) {
+    abandoned = true;
     if (waiting != null || (thread.awaitPrepared() && awaitChild(thread) != 0)) {
       Objects.requireNonNull(waiting).answer(ErrnoException.EPERM);
     }

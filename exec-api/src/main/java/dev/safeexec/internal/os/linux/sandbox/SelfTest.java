@@ -48,10 +48,8 @@ final class SelfTest {
       return;
     }
     try (Ruleset rules = new Ruleset(abi, false);
-        OpenFile root = OpenFile.pin(OpenFile.ascii("/"));
         SeccompGate gate = new TestingGate(rules, abi);
         SpawnCall call = versionCall()) {
-      rules.allow(root, Ruleset.READ_FILE | Ruleset.EXECUTE);
       int pid = ErrnoException.check(HeldLaunch.start(call, gate, held -> {}));
       String status;
       try {
@@ -81,8 +79,18 @@ final class SelfTest {
 
   /** Has the restricted thread try one thing that each mechanism must refuse. */
   private static final class TestingGate extends SeccompGate {
+    private final Ruleset rules;
+
     TestingGate(Ruleset rules, int abi) {
       super(List.of(rules), Filter.of(Network.NONE, abi));
+      this.rules = rules;
+    }
+
+    @Override
+    void completeRules() throws ErrnoException {
+      try (OpenFile root = OpenFile.pin(OpenFile.ascii("/"))) {
+        rules.allow(root, Ruleset.READ_FILE | Ruleset.EXECUTE);
+      }
     }
 
     @Override
