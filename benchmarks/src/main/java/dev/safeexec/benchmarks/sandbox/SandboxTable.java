@@ -5,10 +5,14 @@ import dev.safeexec.benchmarks.Options;
 import dev.safeexec.benchmarks.timing.Interleaving;
 import dev.safeexec.command.Command;
 import dev.safeexec.command.ResourceLimitException;
+import dev.safeexec.pool.Task;
+import dev.safeexec.pool.WorkerPool;
 import dev.safeexec.sandbox.Limits;
 import dev.safeexec.sandbox.Sandbox;
 import dev.safeexec.sandbox.Usage;
 import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,12 +40,13 @@ public final class SandboxTable {
 
   /** Prints the chosen parts. */
   public static void print(Options options) throws Exception {
-    List<String> parts = options.select(List.of("launch", "transcode", "overshoot"), part -> part);
+    List<String> parts = options.select(List.of("launch", "transcode", "pool", "overshoot"), part -> part);
     double seconds = options.seconds() / parts.size();
     for (String part : parts) {
       switch (part) {
         case "launch" -> launch(seconds);
         case "transcode" -> transcode(options.scratch(), seconds);
+        case "pool" -> pool(seconds);
         default -> overshoot();
       }
     }
@@ -75,6 +80,36 @@ public final class SandboxTable {
     ways.put("Unconfined", plain::run);
     ways.put("Sandbox and limits", plain.sandbox(Sandbox.create().write(directory)).limits(LIMITS)::run);
     compare("Transcoding with ffmpeg", ways, 1, 1, seconds);
+  }
+
+  /** Answers with its input. */
+  public static final class Echo implements Task<Integer, Integer> {
+    @Override
+    public Integer run(Integer input) {
+      return input;
+    }
+  }
+
+  /** Takes about a millisecond. */
+  public static final class Hash implements Task<Integer, Integer> {
+    @Override
+    public Integer run(Integer input) throws NoSuchAlgorithmException {
+      return (int) MessageDigest.getInstance("MD5").digest(new byte[input])[0];
+    }
+  }
+
+  private static void pool(double seconds) throws Exception {
+    try (var plain = WorkerPool.of(Echo.class).with(Hash.class).workers(1).start();
+        var boxed =
+            WorkerPool.of(Echo.class).with(Hash.class).workers(1).sandbox(Sandbox.create()).start()) {
+      for (Class<? extends Task<Integer, Integer>> task : List.of(Echo.class, Hash.class)) {
+        Map<String, Work> ways = new LinkedHashMap<>();
+        ways.put("Unconfined", () -> plain.call(task, MIB / 2));
+        ways.put("Sandbox", () -> boxed.call(task, MIB / 2));
+        int calls = task == Echo.class ? 2000 : 20;
+        compare("A warm pool: " + task.getSimpleName(), ways, 1, calls, seconds / 2);
+      }
+    }
   }
 
   /** Prints each way's time, and how much faster it is than each of the first few. */
