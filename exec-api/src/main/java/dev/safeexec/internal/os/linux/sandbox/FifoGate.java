@@ -47,8 +47,21 @@ final class FifoGate implements Gate {
     children = OpenFile.open(AT_FDCWD, OpenFile.ascii(CHILDREN), OpenFile.O_RDONLY);
   }
 
+  /** Waits until it sleeps in the FIFO, since a lower limit could fail its earlier file actions. */
   @Override
   public int awaitChild(SpawningThread thread) {
+    int child = findChild(thread);
+    for (int round = 0; !thread.isDone(); round++) {
+      String stat = KernelFile.read("/proc/" + child + "/stat");
+      if (stat.isEmpty() || stat.startsWith(") S", stat.lastIndexOf(')'))) {
+        return child;
+      }
+      SpawningThread.pause(round);
+    }
+    return 0;
+  }
+
+  private int findChild(SpawningThread thread) {
     for (int round = 0; !thread.isDone(); round++) {
       String pid = KernelFile.read(Objects.requireNonNull(children)).strip();
       if (!pid.isEmpty()) {
@@ -66,7 +79,7 @@ final class FifoGate implements Gate {
 
   @Override
   public void abandon(SpawningThread thread) {
-    int child = thread.awaitPrepared() ? awaitChild(thread) : 0;
+    int child = thread.awaitPrepared() ? findChild(thread) : 0;
     if (child != 0) {
       HeldLaunch.kill(child);
     }
