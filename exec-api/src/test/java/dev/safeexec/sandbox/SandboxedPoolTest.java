@@ -1,16 +1,18 @@
 package dev.safeexec.sandbox;
 
-import java.io.IOException;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.safeexec.pool.Task;
 import dev.safeexec.pool.WorkerPool;
 import dev.safeexec.testing.LeakChecked;
 import dev.safeexec.testing.Sandboxes;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 @Tag("one-engine")
 @LeakChecked
 class SandboxedPoolTest {

@@ -34,7 +34,8 @@ final class Convert implements Callable<Integer> {
       throw new IllegalArgumentException("--port must be from 0 to 65535.");
     }
     Protection protection = Protection.available();
-    Resizer resizer = new Resizer(Resizer.findImageMagick(), protection, Duration.ofSeconds(10), 4 << 20);
+    Resizer resizer =
+        new Resizer(Resizer.findImageMagick(), protection, Duration.ofSeconds(10), 4 << 20);
     int runs = Runtime.getRuntime().availableProcessors();
     Server server = serve(port, new ThumbnailHandler(root, resizer, runs, Duration.ofSeconds(10)));
     System.out.println("Listening on " + server.getURI() + "?file=NAME");

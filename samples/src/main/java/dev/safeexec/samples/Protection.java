@@ -4,7 +4,9 @@ import dev.safeexec.command.Command;
 import dev.safeexec.sandbox.Limits;
 import dev.safeexec.sandbox.Sandbox;
 
-/** Whether a sample confines and limits its program. Asking where that cannot be done would fail. */
+/**
+ * Whether a sample confines and limits its program. Asking where that cannot be done would fail.
+ */
 record Protection(boolean sandboxed, boolean limited) {
   /** Returns as much as this system allows. */
   static Protection available() {

@@ -55,7 +55,8 @@ final class Transcode implements Callable<Integer> {
     boolean several = String.valueOf(output.getFileName()).matches(SEVERAL_FILES);
     Path writable = several ? output.toAbsolutePath().resolveSibling(".") : createOutput();
     Command command =
-        Command.of("ffmpeg", several ? "-n" : "-y", "-loglevel", "error", "-progress", "pipe:1", "-i")
+        Command.of(
+                "ffmpeg", several ? "-n" : "-y", "-loglevel", "error", "-progress", "pipe:1", "-i")
             .arg(input)
             .arg(output)
             .stdin(Source.pipe())

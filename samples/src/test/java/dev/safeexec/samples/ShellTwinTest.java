@@ -36,7 +36,11 @@ class ShellTwinTest {
   @Test
   void theSampleTakesTheSameNameForAFile() throws Exception {
     Resizer resizer =
-        new Resizer(watched(SampleRuns.needImageMagick()), new Protection(false, false), Duration.ofSeconds(30), 1 << 20);
+        new Resizer(
+            watched(SampleRuns.needImageMagick()),
+            new Protection(false, false),
+            Duration.ofSeconds(30),
+            1 << 20);
     Thumbnails.draw("png", root.resolve("a.png"));
     Server server = Convert.serve(0, new ThumbnailHandler(root, resizer, 1, Duration.ZERO));
     try {

@@ -37,7 +37,8 @@ class TranscodeTest {
             .directory(directory)
             .args("--", "@Tom's clip: Отчёт.avi", "-y:1.mp4")
             .run();
-    assertThat(result.stdout().text()).containsSubsequence("#] 100%", "sandboxed", "Wrote -y:1.mp4");
+    assertThat(result.stdout().text())
+        .containsSubsequence("#] 100%", "sandboxed", "Wrote -y:1.mp4");
     assertThat(decodedFrames(directory.resolve("-y:1.mp4"))).isEqualTo(50);
   }
 
@@ -86,7 +87,8 @@ class TranscodeTest {
     assertThat(sample("transcode").arg(upload).arg(out).okExitCodes(1).run().stderr().text())
         .contains("sandboxed");
     assertThat(out).doesNotExist();
-    assertThat(SampleRuns.sampleOn("portable", "transcode").arg(upload).arg(out).run().stdout().text())
+    assertThat(
+            SampleRuns.sampleOn("portable", "transcode").arg(upload).arg(out).run().stdout().text())
         .contains("ffmpeg ran not sandboxed, without limits.");
   }
 

@@ -40,7 +40,8 @@ public final class SandboxTable {
 
   /** Prints the chosen parts. */
   public static void print(Options options) throws Exception {
-    List<String> parts = options.select(List.of("launch", "transcode", "pool", "overshoot"), part -> part);
+    List<String> parts =
+        options.select(List.of("launch", "transcode", "pool", "overshoot"), part -> part);
     double seconds = options.seconds() / parts.size();
     for (String part : parts) {
       switch (part) {
@@ -78,7 +79,8 @@ public final class SandboxTable {
     Command plain = ffmpeg.args("-i", "in.avi", "out.mp4");
     Map<String, Work> ways = new LinkedHashMap<>();
     ways.put("Unconfined", plain::run);
-    ways.put("Sandbox and limits", plain.sandbox(Sandbox.create().write(directory)).limits(LIMITS)::run);
+    ways.put(
+        "Sandbox and limits", plain.sandbox(Sandbox.create().write(directory)).limits(LIMITS)::run);
     compare("Transcoding with ffmpeg", ways, 1, 1, seconds);
   }
 
@@ -101,7 +103,11 @@ public final class SandboxTable {
   private static void pool(double seconds) throws Exception {
     try (var plain = WorkerPool.of(Echo.class).with(Hash.class).workers(1).start();
         var boxed =
-            WorkerPool.of(Echo.class).with(Hash.class).workers(1).sandbox(Sandbox.create()).start()) {
+            WorkerPool.of(Echo.class)
+                .with(Hash.class)
+                .workers(1)
+                .sandbox(Sandbox.create())
+                .start()) {
       for (Class<? extends Task<Integer, Integer>> task : List.of(Echo.class, Hash.class)) {
         Map<String, Work> ways = new LinkedHashMap<>();
         ways.put("Unconfined", () -> plain.call(task, MIB / 2));
@@ -125,7 +131,9 @@ public final class SandboxTable {
     Markdown.heading(title, headings);
     for (Map.Entry<String, Double> way : times) {
       List<String> cells = new ArrayList<>(List.of(way.getKey(), Markdown.figure(way.getValue())));
-      times.subList(0, peers).forEach(peer -> cells.add(Markdown.ratio(peer.getValue() / way.getValue())));
+      times
+          .subList(0, peers)
+          .forEach(peer -> cells.add(Markdown.ratio(peer.getValue() / way.getValue())));
       Markdown.row(cells);
     }
   }
@@ -149,7 +157,8 @@ public final class SandboxTable {
         used -> used.peakMemory().orElseThrow() / (double) MIB - 100);
     overshoot(
         "200 ms of CPU time, in ms",
-        Command.shell("while :; do :; done").limits(Limits.create().cpuTime(Duration.ofMillis(200))),
+        Command.shell("while :; do :; done")
+            .limits(Limits.create().cpuTime(Duration.ofMillis(200))),
         used -> used.cpuTime().toNanos() / 1e6 - 200);
   }
 
@@ -165,6 +174,9 @@ public final class SandboxTable {
     }
     Collections.sort(seen);
     Markdown.row(
-        List.of(name, Markdown.figure(seen.get(seen.size() / 2)), Markdown.figure(Collections.max(seen))));
+        List.of(
+            name,
+            Markdown.figure(seen.get(seen.size() / 2)),
+            Markdown.figure(Collections.max(seen))));
   }
 }

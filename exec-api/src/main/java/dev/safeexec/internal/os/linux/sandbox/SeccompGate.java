@@ -1,9 +1,9 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
-import dev.safeexec.internal.os.unix.Errno;
 import dev.safeexec.internal.base.Times;
 import dev.safeexec.internal.os.LaunchException;
 import dev.safeexec.internal.os.linux.spawn.SpawnCall;
+import dev.safeexec.internal.os.unix.Errno;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
