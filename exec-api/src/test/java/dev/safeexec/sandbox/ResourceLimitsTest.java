@@ -11,6 +11,7 @@ import dev.safeexec.command.Result;
 import dev.safeexec.command.Sink;
 import dev.safeexec.command.StartException;
 import dev.safeexec.testing.Await;
+import dev.safeexec.testing.Jvm;
 import dev.safeexec.testing.LeakChecked;
 import dev.safeexec.testing.Needs;
 import dev.safeexec.testing.Sandboxes;
@@ -78,7 +79,6 @@ class ResourceLimitsTest {
   }
 
   @Test
-  @org.junit.jupiter.api.Disabled("The engine cannot do this yet")
   void memoryCountsTheWholeTree() {
     String script =
         "for i in 1 2 3; do setsid -f /usr/bin/python3 -IS -c \"$1\" 30; done; sleep 600";
@@ -153,6 +153,20 @@ class ResourceLimitsTest {
   void theJvmsPeakIsNeverTheChilds() {
     for (Command small : List.of(Command.of("true"), Command.of("sleep", "0.05").limits(NONE))) {
       assertThat(small.run().usage().orElseThrow().peakMemory().orElse(0)).isLessThan(10 * MIB);
+    }
+  }
+
+  @Test
+  void aPeakAboveTheJvmsIsKnownWithoutLimits() throws Exception {
+    String peak = Jvm.of(BigChild.class).options("-Xmx32m").run().get(0);
+    assertThat(Long.parseLong(peak)).isBetween(200 * MIB, 220 * MIB);
+  }
+
+  /** Prints the peak of a child that holds 200 MiB. */
+  public static final class BigChild {
+    public static void main(String[] args) {
+      Command dd = Command.of("dd", "if=/dev/zero", "of=/dev/null", "bs=200M", "count=1");
+      System.out.println(dd.run().usage().orElseThrow().peakMemory().orElseThrow());
     }
   }
 

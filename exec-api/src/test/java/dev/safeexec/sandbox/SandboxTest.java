@@ -88,7 +88,6 @@ class SandboxTest {
   }
 
   @Test
-  @org.junit.jupiter.api.Disabled("The engine cannot do this yet")
   void aTerminalWorksInside() {
     Command asking = Command.shell("stty size </dev/tty; cat \"$1\"", secret.toString());
     assertThat(asking.terminal(90, 30).sandbox(BOX).anyExitCode().run().stdout().text())
@@ -204,7 +203,6 @@ class SandboxTest {
   }
 
   @Test
-  @org.junit.jupiter.api.Disabled("The engine cannot do this yet")
   void aDaemonDoesNotOutliveTheRun() {
     String script = "echo $(setsid -f sh -c 'echo $$; exec env -i sleep 600 >&- 2>&-')";
     long pid = Long.parseLong(text(Command.shell(script).sandbox(BOX)));

@@ -68,7 +68,8 @@ class ConvertWithFakesTest {
   private Thumbnails serve(FakePrograms programs, Duration timeout) throws Exception {
     programs.on("magick", "-version").stdout("Version: ImageMagick 7");
     Thumbnails.draw("png", root.resolve("a.png"));
-    Resizer resizer = new Resizer(Resizer.findImageMagick(), timeout, 1024);
+    Resizer resizer =
+        new Resizer(Resizer.findImageMagick(), new Protection(false, false), timeout, 1024);
     server = Convert.serve(0, new ThumbnailHandler(root, resizer, 1, TIMEOUT));
     return new Thumbnails(server.getURI());
   }

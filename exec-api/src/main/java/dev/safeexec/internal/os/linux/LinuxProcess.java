@@ -12,7 +12,7 @@ import dev.safeexec.internal.os.linux.libc.Descriptors;
 import dev.safeexec.internal.os.linux.libc.Signals;
 import dev.safeexec.internal.os.linux.libc.Syscall;
 import dev.safeexec.internal.os.linux.libc.Wait;
-import dev.safeexec.internal.os.linux.sandbox.Confinements;
+import dev.safeexec.internal.os.linux.sandbox.JvmPeak;
 import dev.safeexec.internal.os.linux.spawn.ConfinedTree;
 import dev.safeexec.internal.os.linux.tree.TreeRoot;
 import dev.safeexec.internal.os.unix.Errno;
@@ -131,7 +131,7 @@ final class LinuxProcess implements OsProcess, ConfinedTree {
     if (held.confinement != null) {
       return held.confinement.resourceUse(waited);
     }
-    return waited == null ? null : Confinements.withoutJvmPeak(waited);
+    return waited == null ? null : JvmPeak.removeFrom(waited);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.safeexec.internal.os.linux.sandbox;
 
 import dev.safeexec.internal.base.Threads;
 import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.os.linux.libc.Descriptors;
 import dev.safeexec.internal.os.linux.spawn.ConfinedTree;
 import dev.safeexec.internal.os.unix.Errno;
 import java.io.IOException;
@@ -41,7 +42,7 @@ final class CallSupervisor {
       return;
     }
     int events = listener.poll(0);
-    if (events != OpenFile.POLLHUP) {
+    if (events != Descriptors.POLLHUP) {
       serving = true;
       try {
         Threads.execute(this::serve);
@@ -54,7 +55,7 @@ final class CallSupervisor {
 
   private void serve() {
     try {
-      while (!isClosed() && (listener.poll(LINGER) & OpenFile.POLLIN) != 0) {
+      while (!isClosed() && (listener.poll(LINGER) & Descriptors.POLLIN) != 0) {
         answer(new WaitingCall(listener));
       }
     } catch (ErrnoException withdrawn) {
@@ -65,7 +66,7 @@ final class CallSupervisor {
   }
 
   private void answer(WaitingCall call) {
-    int errno = ErrnoException.EBADF; // For the gate's call, which means nothing any more.
+    int errno = Errno.EBADF; // For the gate's call, which means nothing any more.
     try {
       for (ProcessCall kind : ProcessCall.values()) {
         if (kind.number == call.number()) {

@@ -1,6 +1,6 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
-import static dev.safeexec.internal.os.linux.sandbox.OpenFile.AT_FDCWD;
+import static dev.safeexec.internal.os.linux.libc.Descriptors.AT_FDCWD;
 
 import dev.safeexec.internal.base.MessageText;
 import dev.safeexec.internal.base.Threads;

@@ -80,7 +80,7 @@ final class ConfinedProcess implements Confinement {
 
   @Override
   public @Nullable ResourceUse resourceUse(@Nullable ResourceUse waited) {
-    ResourceUse own = waited == null ? null : Confinements.withoutJvmPeak(waited);
+    ResourceUse own = waited == null ? null : JvmPeak.removeFrom(waited);
     return keeper == null ? own : keeper.use(own);
   }
 

@@ -2,9 +2,7 @@ package dev.safeexec.internal.os.linux.sandbox;
 
 import dev.safeexec.internal.os.LaunchException;
 import dev.safeexec.internal.os.ProcessSpec;
-import dev.safeexec.internal.os.ResourceUse;
 import dev.safeexec.internal.os.SandboxAbilities;
-import dev.safeexec.internal.os.linux.libc.Scratch;
 import dev.safeexec.internal.os.linux.spawn.Confinement;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The engine's way into this package. */
 public final class Confinements {
-  private static final int MAXRSS_OFFSET = 32;
-
   private Confinements() {}
 
   /**
@@ -30,21 +26,6 @@ public final class Confinements {
     } catch (LaunchException | RuntimeException | Error e) {
       process.release();
       throw e;
-    }
-  }
-
-  /**
-   * Drops a peak that may be the JVM's. A child shares the JVM's memory until exec, so the kernel
-   * reports at least the JVM's peak for it.
-   */
-  public static ResourceUse withoutJvmPeak(ResourceUse waited) {
-    try (Scratch jvm = Scratch.take(Scratch.SMALL)) {
-      boolean known = SandboxSyscall.GETRUSAGE.call(0, jvm.address) == 0;
-      // The kernel's counters are approximate.
-      long doubtful = jvm.bytes.getLong(MAXRSS_OFFSET) * 1024 * 9 / 8 + (16 << 20);
-      return known && waited.peakBytes() > doubtful
-          ? waited
-          : new ResourceUse(waited.cpuNanos(), -1);
     }
   }
 

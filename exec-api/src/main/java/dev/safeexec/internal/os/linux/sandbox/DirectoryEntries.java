@@ -1,6 +1,7 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
 import dev.safeexec.internal.os.linux.libc.Scratch;
+import dev.safeexec.internal.os.linux.libc.Syscall;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,7 +21,7 @@ final class DirectoryEntries {
       do {
         size =
             ErrnoException.check(
-                SandboxSyscall.GETDENTS64.call(directory.fd(), batch.address, Scratch.SMALL));
+                Syscall.GETDENTS64.call(directory.fd(), batch.address, Scratch.SMALL));
         for (int entry = 0; entry < size; entry += batch.bytes.getShort(entry + LENGTH)) {
           int length = 0;
           while (batch.bytes.get(entry + NAME + length) != 0) {

@@ -5,8 +5,6 @@ import dev.safeexec.internal.os.unix.Errno;
 
 /** A system call failed, or is to fail in the child. */
 final class ErrnoException extends Exception {
-  static final int EPERM = 1;
-  static final int EBADF = 9;
   static final int EFAULT = 14;
   static final int EBUSY = 16;
   static final int EISDIR = 21;
@@ -37,10 +35,7 @@ final class ErrnoException extends Exception {
 
   /** Tells whether something ran out, so that another try may succeed. */
   boolean isShortage() {
-    return errno == Errno.EMFILE
-        || errno == Errno.ENFILE
-        || errno == Errno.ENOMEM
-        || errno == Errno.EAGAIN;
+    return Errno.isShortage(-errno) || errno == Errno.EAGAIN;
   }
 
   /** Explains a start that failed, as in "its cgroup cannot be made: permission denied." */

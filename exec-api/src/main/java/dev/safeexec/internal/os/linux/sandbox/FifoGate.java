@@ -1,8 +1,9 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
-import static dev.safeexec.internal.os.linux.sandbox.OpenFile.AT_FDCWD;
+import static dev.safeexec.internal.os.linux.libc.Descriptors.AT_FDCWD;
 
 import dev.safeexec.internal.os.LaunchException;
+import dev.safeexec.internal.os.linux.libc.Descriptors;
 import dev.safeexec.internal.os.linux.spawn.SpawnCall;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,13 +39,13 @@ final class FifoGate implements Gate {
 
   @Override
   public void addTo(SpawnCall call) throws LaunchException {
-    call.open(SPARE_DESCRIPTOR, path, OpenFile.O_RDONLY);
+    call.open(SPARE_DESCRIPTOR, path, Descriptors.O_RDONLY);
     call.closeInChild(SPARE_DESCRIPTOR);
   }
 
   @Override
   public void prepareThread() throws ErrnoException {
-    children = OpenFile.open(AT_FDCWD, OpenFile.ascii(CHILDREN), OpenFile.O_RDONLY);
+    children = OpenFile.open(AT_FDCWD, OpenFile.ascii(CHILDREN), Descriptors.O_RDONLY);
   }
 
   /** Waits until it sleeps in the FIFO, since a lower limit could fail its earlier file actions. */
@@ -74,7 +75,7 @@ final class FifoGate implements Gate {
 
   @Override
   public void open() throws ErrnoException {
-    writer = OpenFile.open(AT_FDCWD, path, OpenFile.O_RDWR);
+    writer = OpenFile.open(AT_FDCWD, path, Descriptors.O_RDWR);
   }
 
   @Override

@@ -20,7 +20,7 @@ final class FilterTable {
   /** The descriptor whose {@code fchdir} is the gate. No process has so many. */
   static final int GATE = 0xfff17;
 
-  private static final Verdict FORBID = Verdict.fail(ErrnoException.EPERM);
+  private static final Verdict FORBID = Verdict.fail(Errno.EPERM);
   private static final Verdict DENY = Verdict.fail(Errno.EACCES);
   private static final Verdict UNSUPPORTED = Verdict.fail(ErrnoException.EOPNOTSUPP);
 

@@ -2,8 +2,11 @@ package dev.safeexec.internal.os.linux.sandbox;
 
 import dev.safeexec.internal.base.Times;
 import dev.safeexec.internal.os.LaunchException;
+import dev.safeexec.internal.os.linux.libc.Descriptors;
 import dev.safeexec.internal.os.linux.libc.Scratch;
+import dev.safeexec.internal.os.linux.libc.Signals;
 import dev.safeexec.internal.os.linux.libc.Syscall;
+import dev.safeexec.internal.os.linux.libc.Wait;
 import dev.safeexec.internal.os.linux.spawn.Confinement.HeldChild;
 import dev.safeexec.internal.os.linux.spawn.SpawnCall;
 import dev.safeexec.internal.os.unix.Errno;
@@ -21,10 +24,6 @@ final class HeldLaunch {
   private static final int F_SETOWN = 8;
   private static final int F_SETSIG = 10;
   private static final int O_ASYNC = 020000;
-
-  private static final int SIGKILL = 9;
-  private static final int SIGCONT = 18;
-  private static final int SIGSTOP = 19;
 
   private static final int P_PID = 1;
   private static final int WSTOPPED = 2;
@@ -49,7 +48,8 @@ final class HeldLaunch {
       call.dup2(pipe.fd(), READ_END);
       call.closeFrom(DESCRIPTORS);
       call.closeInChild(WRITE_END);
-      call.open(WRITE_END, new OpenFile(READ_END).link(), OpenFile.O_WRONLY | OpenFile.O_CLOEXEC);
+      call.open(
+          WRITE_END, new OpenFile(READ_END).link(), Descriptors.O_WRONLY | Descriptors.O_CLOEXEC);
       call.closeInChild(READ_END);
       gate.addTo(call);
       return start(new SpawningThread(call, gate), gate, held, pipe);
@@ -66,7 +66,7 @@ final class HeldLaunch {
       if (child != 0) {
         held.adopt(child);
         ErrnoException.check(Syscall.FCNTL.call(pipe.fd(), F_SETOWN, child));
-        ErrnoException.check(Syscall.FCNTL.call(pipe.fd(), F_SETSIG, SIGSTOP));
+        ErrnoException.check(Syscall.FCNTL.call(pipe.fd(), F_SETSIG, Signals.STOP));
         ErrnoException.check(Syscall.FCNTL.call(pipe.fd(), F_SETFL, O_ASYNC));
         gate.open();
       }
@@ -74,7 +74,7 @@ final class HeldLaunch {
       thread.rethrowFailure();
       thread.awaitGone();
       if (result > 0) {
-        ErrnoException.check(await(result, WSTOPPED | WEXITED | WNOWAIT));
+        ErrnoException.check(awaitStop(result));
       }
       settled = true;
       return result;
@@ -100,10 +100,10 @@ final class HeldLaunch {
       ErrnoException.check(Syscall.FCNTL.call(stream, F_GETFD));
     }
     try (Scratch ends = Scratch.take(2 * Integer.BYTES)) {
-      ErrnoException.check(Syscall.PIPE2.call(ends.address, OpenFile.O_CLOEXEC));
+      ErrnoException.check(Syscall.PIPE2.call(ends.address, Descriptors.O_CLOEXEC));
       Syscall.CLOSE.call(ends.bytes.getInt(Integer.BYTES));
       OpenFile pipe = new OpenFile(ends.bytes.getInt(0));
-      if ((pipe.poll(PATIENCE) & OpenFile.POLLHUP) == 0) {
+      if ((pipe.poll(PATIENCE) & Descriptors.POLLHUP) == 0) {
         pipe.close();
         throw new ErrnoException(Errno.EAGAIN);
       }
@@ -113,23 +113,23 @@ final class HeldLaunch {
 
   /** Lets the program run. */
   static void resume(int pid) {
-    Syscall.KILL.call(pid, SIGCONT);
+    Syscall.KILL.call(pid, Signals.CONT);
   }
 
   /** Kills and reaps a child whose program has not run. */
   static void discard(int pid) {
     kill(pid);
-    await(pid, WEXITED);
+    Wait.reap(pid);
   }
 
   static void kill(int pid) {
-    Syscall.KILL.call(pid, SIGKILL);
+    Syscall.KILL.call(pid, Signals.KILL);
   }
 
-  private static long await(int pid, int options) {
+  private static long awaitStop(int pid) {
     long result;
     do {
-      result = Syscall.WAITID.call(P_PID, pid, 0, options);
+      result = Syscall.WAITID.call(P_PID, pid, 0, WSTOPPED | WEXITED | WNOWAIT);
     } while (result == -Errno.EINTR);
     return result;
   }

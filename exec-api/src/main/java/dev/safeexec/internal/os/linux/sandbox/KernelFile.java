@@ -1,10 +1,9 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import dev.safeexec.internal.os.ReadEnd;
+import dev.safeexec.internal.os.linux.libc.Descriptors;
 import dev.safeexec.internal.os.linux.libc.Scratch;
 import dev.safeexec.internal.os.linux.libc.Syscall;
+import java.util.Objects;
 
 /** The short text files of /proc and of cgroups. */
 final class KernelFile {
@@ -12,12 +11,12 @@ final class KernelFile {
 
   /** Returns the text, or nothing if it cannot be read, as when its process has ended. */
   static String read(String path) {
-    return read(OpenFile.AT_FDCWD, path);
+    return Objects.requireNonNullElse(Descriptors.read(path), "");
   }
 
   /** The same, for a name in a directory. */
   static String read(int directory, String name) {
-    try (OpenFile file = OpenFile.open(directory, OpenFile.ascii(name), OpenFile.O_RDONLY)) {
+    try (OpenFile file = OpenFile.open(directory, OpenFile.ascii(name), Descriptors.O_RDONLY)) {
       return read(file);
     } catch (ErrnoException gone) {
       return "";
@@ -26,18 +25,13 @@ final class KernelFile {
 
   /** The same, from the start of an open file. */
   static String read(OpenFile file) {
-    // A status file has the user's groups before the sizes, and there may be thousands.
-    try (Scratch text = Scratch.take(ReadEnd.CHUNK)) {
-      long length = SandboxSyscall.PREAD64.call(file.fd(), text.address, ReadEnd.CHUNK, 0);
-      byte[] bytes = new byte[(int) Math.max(0, length)];
-      text.bytes.get(bytes);
-      return new String(bytes, ISO_8859_1);
-    }
+    Syscall.LSEEK.call(file.fd(), 0, 0);
+    return Objects.requireNonNullElse(Descriptors.read(file.fd()), "");
   }
 
   static void write(int directory, String name, Object value) throws ErrnoException {
     byte[] bytes = OpenFile.ascii(value.toString());
-    try (OpenFile file = OpenFile.open(directory, OpenFile.ascii(name), OpenFile.O_WRONLY);
+    try (OpenFile file = OpenFile.open(directory, OpenFile.ascii(name), Descriptors.O_WRONLY);
         Scratch text = Scratch.take(Scratch.SMALL)) {
       ErrnoException.check(Syscall.WRITE.call(file.fd(), text.string(bytes), bytes.length));
     }

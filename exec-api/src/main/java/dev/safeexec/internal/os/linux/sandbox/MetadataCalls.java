@@ -1,9 +1,10 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
+import static dev.safeexec.internal.os.linux.libc.Descriptors.AT_FDCWD;
 import static dev.safeexec.internal.os.linux.sandbox.OpenFile.AT_EMPTY_PATH;
-import static dev.safeexec.internal.os.linux.sandbox.OpenFile.AT_FDCWD;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.safeexec.internal.os.linux.libc.Descriptors;
 import dev.safeexec.internal.os.linux.libc.Scratch;
 import dev.safeexec.internal.os.linux.sandbox.MetadataCall.Change;
 import dev.safeexec.internal.os.linux.sandbox.MetadataCall.Target;
@@ -84,7 +85,7 @@ final class MetadataCalls {
     boolean nullMeansDescriptor = kind == MetadataCall.UTIMENSAT || kind == MetadataCall.FUTIMESAT;
     if (kind.target == Target.DESCRIPTOR || (address == 0 && nullMeansDescriptor)) {
       if (base < 0) {
-        throw new ErrnoException(ErrnoException.EBADF);
+        throw new ErrnoException(Errno.EBADF);
       }
       return;
     }
@@ -128,13 +129,13 @@ final class MetadataCalls {
       String entry = base == AT_FDCWD ? "/cwd" : "/fd/" + base;
       return OpenFile.pin(OpenFile.ascii("/proc/" + call.thread() + entry));
     } catch (ErrnoException e) {
-      throw e.errno == Errno.ENOENT ? new ErrnoException(ErrnoException.EBADF) : e;
+      throw e.errno == Errno.ENOENT ? new ErrnoException(Errno.EBADF) : e;
     }
   }
 
   private OpenFile resolve(OpenFile start) throws ErrnoException {
     try (Scratch how = Scratch.take(Scratch.SMALL)) {
-      int flags = OpenFile.O_PATH | OpenFile.O_CLOEXEC | (follows ? 0 : OpenFile.O_NOFOLLOW);
+      int flags = OpenFile.O_PATH | Descriptors.O_CLOEXEC | (follows ? 0 : OpenFile.O_NOFOLLOW);
       how.bytes.putLong(flags).putLong(0).putLong(RESOLVE_NO_MAGICLINKS);
       return new OpenFile(
           ErrnoException.check(
@@ -150,7 +151,7 @@ final class MetadataCalls {
             || type == OpenFile.S_IFLNK
             || type == OpenFile.S_IFIFO;
     if (!ordinary || !grants.contain(file)) {
-      throw new ErrnoException(kind.change == Change.SIZE ? Errno.EACCES : ErrnoException.EPERM);
+      throw new ErrnoException(kind.change == Change.SIZE ? Errno.EACCES : Errno.EPERM);
     }
     long value = call.argument(firstValue);
     ErrnoException.check(
@@ -169,7 +170,7 @@ final class MetadataCalls {
       return -ErrnoException.EOPNOTSUPP;
     }
     return (mode & SET_ID) != 0 && type != OpenFile.S_IFDIR
-        ? -ErrnoException.EPERM
+        ? -Errno.EPERM
         : SandboxSyscall.FCHMODAT.at(AT_FDCWD, file.link(), mode);
   }
 

@@ -1,6 +1,6 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
-import static dev.safeexec.internal.os.linux.sandbox.OpenFile.AT_FDCWD;
+import static dev.safeexec.internal.os.linux.libc.Descriptors.AT_FDCWD;
 import static dev.safeexec.internal.os.linux.sandbox.OpenFile.O_DIRECTORY;
 import static dev.safeexec.internal.os.linux.sandbox.OpenFile.O_NOFOLLOW;
 
@@ -8,6 +8,7 @@ import dev.safeexec.internal.base.MessageText;
 import dev.safeexec.internal.base.Threads;
 import dev.safeexec.internal.base.Times;
 import dev.safeexec.internal.os.LaunchException;
+import dev.safeexec.internal.os.linux.libc.Descriptors;
 import dev.safeexec.internal.os.linux.libc.Scratch;
 import java.nio.file.Path;
 import java.util.List;
@@ -115,7 +116,7 @@ final class PrivateDirectory {
     try (OpenFile pinned =
         OpenFile.open(parent, name, OpenFile.O_PATH | O_NOFOLLOW | O_DIRECTORY)) {
       SandboxSyscall.FCHMODAT.at(AT_FDCWD, pinned.link(), OWNER_ONLY);
-      return OpenFile.open(pinned.fd(), OpenFile.ascii("."), OpenFile.O_RDONLY);
+      return OpenFile.open(pinned.fd(), OpenFile.ascii("."), Descriptors.O_RDONLY);
     }
   }
 

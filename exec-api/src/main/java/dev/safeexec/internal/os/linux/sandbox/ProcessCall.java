@@ -38,7 +38,7 @@ enum ProcessCall {
       if (id == 0 ? !inJvmSession(call.thread()) : hasMemberInGroup(-id, tree)) {
         return;
       }
-      throw new ErrnoException(id == 0 ? ErrnoException.EPERM : Errno.ESRCH);
+      throw new ErrnoException(id == 0 ? Errno.EPERM : Errno.ESRCH);
     }
     if (id > 0) {
       // Only its descendants can be in a session that the tree began.
@@ -48,7 +48,7 @@ enum ProcessCall {
         return;
       }
     }
-    throw new ErrnoException(ErrnoException.EPERM);
+    throw new ErrnoException(Errno.EPERM);
   }
 
   private static boolean inJvmSession(int id) {

@@ -1,6 +1,7 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
 import dev.safeexec.internal.os.linux.libc.Scratch;
+import dev.safeexec.internal.os.linux.libc.Syscall;
 
 /** The limits that the kernel keeps for each process. */
 enum Rlimit {
@@ -25,13 +26,13 @@ enum Rlimit {
     long ceiling = read(pid)[1];
     try (Scratch limits = Scratch.take(2 * Long.BYTES)) {
       limits.bytes.putLong(Math.min(soft, ceiling)).putLong(Math.min(hard, ceiling));
-      ErrnoException.check(SandboxSyscall.PRLIMIT64.call(pid, resource, limits.address));
+      ErrnoException.check(Syscall.PRLIMIT64.call(pid, resource, limits.address));
     }
   }
 
   private long[] read(int pid) throws ErrnoException {
     try (Scratch limits = Scratch.take(2 * Long.BYTES)) {
-      ErrnoException.check(SandboxSyscall.PRLIMIT64.call(pid, resource, 0, limits.address));
+      ErrnoException.check(Syscall.PRLIMIT64.call(pid, resource, 0, limits.address));
       return new long[] {finite(limits.bytes.getLong()), finite(limits.bytes.getLong())};
     }
   }

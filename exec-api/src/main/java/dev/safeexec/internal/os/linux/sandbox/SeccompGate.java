@@ -2,6 +2,8 @@ package dev.safeexec.internal.os.linux.sandbox;
 
 import dev.safeexec.internal.base.Times;
 import dev.safeexec.internal.os.LaunchException;
+import dev.safeexec.internal.os.linux.libc.Descriptors;
+import dev.safeexec.internal.os.linux.libc.Syscall;
 import dev.safeexec.internal.os.linux.spawn.SpawnCall;
 import dev.safeexec.internal.os.unix.Errno;
 import java.util.List;
@@ -49,7 +51,7 @@ abstract class SeccompGate implements Gate {
 
   @Override
   public void prepareThread() throws ErrnoException {
-    ErrnoException.check(SandboxSyscall.PRCTL.call(PR_SET_NO_NEW_PRIVS, 1));
+    ErrnoException.check(Syscall.PRCTL.call(PR_SET_NO_NEW_PRIVS, 1));
     Capabilities.dropAll();
     listener = new OpenFile(filter.installOnThisThread());
     for (int round = 0; !rulesComplete; round++) {
@@ -72,7 +74,7 @@ abstract class SeccompGate implements Gate {
         waiting = call;
         return call.thread();
       } else if (call != null) {
-        call.answer(ErrnoException.EPERM);
+        call.answer(Errno.EPERM);
       }
     }
     return 0;
@@ -80,7 +82,7 @@ abstract class SeccompGate implements Gate {
 
   private static @Nullable WaitingCall next(OpenFile calls) {
     try {
-      return (calls.poll(RECHECK) & OpenFile.POLLIN) == 0 ? null : new WaitingCall(calls);
+      return (calls.poll(RECHECK) & Descriptors.POLLIN) == 0 ? null : new WaitingCall(calls);
     } catch (ErrnoException withdrawn) {
       return null;
     }
@@ -95,7 +97,7 @@ abstract class SeccompGate implements Gate {
   public void abandon(SpawningThread thread) {
     abandoned = true;
     if (waiting != null || (thread.awaitPrepared() && awaitChild(thread) != 0)) {
-      Objects.requireNonNull(waiting).answer(ErrnoException.EPERM);
+      Objects.requireNonNull(waiting).answer(Errno.EPERM);
     }
   }
 

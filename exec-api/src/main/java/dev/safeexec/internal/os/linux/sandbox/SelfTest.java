@@ -3,6 +3,7 @@ package dev.safeexec.internal.os.linux.sandbox;
 import dev.safeexec.internal.os.LaunchException;
 import dev.safeexec.internal.os.OsString;
 import dev.safeexec.internal.os.ProcessSpec;
+import dev.safeexec.internal.os.linux.libc.Descriptors;
 import dev.safeexec.internal.os.linux.libc.Libc;
 import dev.safeexec.internal.os.linux.libc.Scratch;
 import dev.safeexec.internal.os.linux.libc.Syscall;
@@ -98,7 +99,8 @@ final class SelfTest {
       super.prepareThread();
       requireDenied(Syscall.SOCKET.call(AF_INET, SOCK_STREAM, 0));
       try (Scratch root = Scratch.take(Scratch.SMALL)) {
-        requireDenied(Syscall.OPENAT.call(OpenFile.AT_FDCWD, root.string(OpenFile.ascii("/")), 0));
+        requireDenied(
+            Syscall.OPENAT.call(Descriptors.AT_FDCWD, root.string(OpenFile.ascii("/")), 0));
       }
     }
 

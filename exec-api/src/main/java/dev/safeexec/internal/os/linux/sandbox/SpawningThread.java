@@ -42,7 +42,7 @@ final class SpawningThread implements Runnable {
   @Override
   public void run() {
     try {
-      id = (int) SandboxSyscall.GETTID.call();
+      id = (int) Syscall.GETTID.call(0);
       gate.prepareThread();
       prepared = true;
       LockSupport.unpark(caller);
@@ -98,7 +98,7 @@ final class SpawningThread implements Runnable {
   void awaitGone() throws ErrnoException {
     long jvm = Syscall.GETPID.call(0);
     long found;
-    for (int round = 0; (found = SandboxSyscall.TGKILL.call(jvm, id, 0)) == 0; round++) {
+    for (int round = 0; (found = Syscall.TGKILL.call(jvm, id, 0)) == 0; round++) {
       pause(round);
     }
     if (found != -Errno.ESRCH) {

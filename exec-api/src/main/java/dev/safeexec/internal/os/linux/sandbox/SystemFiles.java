@@ -2,6 +2,7 @@ package dev.safeexec.internal.os.linux.sandbox;
 
 import dev.safeexec.internal.base.Times;
 import dev.safeexec.internal.os.OsString;
+import dev.safeexec.internal.os.linux.libc.Descriptors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,7 +63,7 @@ final class SystemFiles {
     Set<Object> seen = new HashSet<>();
     List<String> readable = words(PROGRAMS + PUBLIC_FACTS);
     try (OpenFile etc =
-        OpenFile.open(OpenFile.AT_FDCWD, OpenFile.ascii("/etc"), OpenFile.O_RDONLY)) {
+        OpenFile.open(Descriptors.AT_FDCWD, OpenFile.ascii("/etc"), Descriptors.O_RDONLY)) {
       for (List<byte[]> some = DirectoryEntries.next(etc);
           !some.isEmpty();
           some = DirectoryEntries.next(etc)) {

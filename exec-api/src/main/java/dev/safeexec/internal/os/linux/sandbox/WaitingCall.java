@@ -1,6 +1,7 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
 import dev.safeexec.internal.os.linux.libc.Scratch;
+import dev.safeexec.internal.os.linux.libc.Syscall;
 import dev.safeexec.internal.os.unix.Errno;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
@@ -114,7 +115,7 @@ final class WaitingCall {
   private long control(long request, Scratch argument) {
     long result;
     do {
-      result = SandboxSyscall.IOCTL.call(listener.fd(), request, argument.address);
+      result = Syscall.IOCTL.call(listener.fd(), request, argument.address);
     } while (result == -Errno.EINTR);
     return result;
   }

@@ -1,7 +1,6 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -24,7 +23,7 @@ final class WriteGrants implements AutoCloseable {
   }
 
   boolean contain(OpenFile file) throws ErrnoException {
-    byte[] location = file.location();
+    String location = file.location();
     for (List<OpenFile> layer : layers) {
       if (!anyHolds(layer, location)) {
         return false;
@@ -33,12 +32,10 @@ final class WriteGrants implements AutoCloseable {
     return !layers.isEmpty();
   }
 
-  private static boolean anyHolds(List<OpenFile> grants, byte[] location) throws ErrnoException {
+  private static boolean anyHolds(List<OpenFile> grants, String location) throws ErrnoException {
     for (OpenFile grant : grants) {
-      byte[] top = grant.location();
-      if (location.length >= top.length
-          && Arrays.equals(location, 0, top.length, top, 0, top.length)
-          && (location.length == top.length || location[top.length] == '/' || top.length == 1)) {
+      String top = grant.location();
+      if (location.equals(top) || location.startsWith(top.equals("/") ? top : top + "/")) {
         return true;
       }
     }

@@ -36,7 +36,7 @@ public final class RightsTrial {
   public static void main(String[] args) throws Exception {
     Ruleset.highestAbi = Integer.parseInt(args[0]);
     // Or Yama would refuse outside the sandbox too.
-    SandboxSyscall.PRCTL.call(PR_SET_PTRACER, -1);
+    Syscall.PRCTL.call(PR_SET_PTRACER, -1);
     makeFiles();
     long jvm = ProcessHandle.current().pid();
     listen(STREAM, "writable/socket");
