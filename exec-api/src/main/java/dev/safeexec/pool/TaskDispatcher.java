@@ -68,6 +68,7 @@ final class TaskDispatcher {
     this.link = jvm.link();
     this.tickets = new TaskTickets(link.sharedArea());
     this.timer = new TaskTimer(settings.timeoutNanos());
+    this.runningSince = queue.clock.nanoTime();
   }
 
   void assign(TaskFuture<?> task) {
@@ -324,6 +325,11 @@ final class TaskDispatcher {
   /** The tasks that have ended since the last {@link #feed}. */
   ArrayDeque<TaskFuture<?>> ended() {
     return ended;
+  }
+
+  /** When it last sent a task to run, or got an answer. */
+  long lastActive() {
+    return runningSince;
   }
 
   boolean working() {

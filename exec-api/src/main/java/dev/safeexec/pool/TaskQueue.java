@@ -190,7 +190,6 @@ final class TaskQueue {
     if (tasks.size() > 0 || !driver.worker.alive()) {
       return false;
     }
-    driver.idleSince = clock.nanoTime();
     idle.add(driver);
     signal();
     return true;
@@ -278,7 +277,7 @@ final class TaskQueue {
    */
   synchronized long dismissIdle(long idleNanos, int keep) {
     for (int spare = serving() - keep; spare > 0; spare--) {
-      long left = idleNanos - (idle.isEmpty() ? 0 : clock.nanoTime() - idle.get(0).idleSince);
+      long left = idleNanos - (idle.isEmpty() ? 0 : clock.nanoTime() - idle.get(0).idleSince());
       if (left > 0) {
         return left;
       }

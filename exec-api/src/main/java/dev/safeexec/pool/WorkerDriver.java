@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
 final class WorkerDriver extends SpinWait {
   final PoolWorker worker;
 
-  /** When it last became idle. Guarded by the queue. */
-  long idleSince;
-
   private final TaskQueue queue;
   private final TaskDispatcher dispatcher;
   private final CallbackExecutor.Loan loan;
@@ -178,6 +175,11 @@ final class WorkerDriver extends SpinWait {
         Thread.currentThread().interrupt();
       }
     }
+  }
+
+  /** When an idle worker last answered, or became ready. */
+  long idleSince() {
+    return dispatcher.lastActive();
   }
 
   /** Any thread may call this. */
