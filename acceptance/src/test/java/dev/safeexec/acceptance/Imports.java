@@ -17,6 +17,7 @@ final class Imports {
           """
           java.lang
           dev.safeexec dev.safeexec.command dev.safeexec.validate dev.safeexec.fork
+          dev.safeexec.service
           dev.safeexec.pool dev.safeexec.cluster dev.safeexec.commons dev.safeexec.lint
           dev.safeexec.sandbox dev.safeexec.service dev.safeexec.testing
           java.io java.math java.net java.net.http java.nio java.nio.channels java.nio.charset

@@ -20,6 +20,7 @@ import picocli.CommandLine;
       Convert.class,
       Hash.class,
       Transfer.class,
+      Redis.class,
       ClusterSite.class
     })
 public final class Samples {
