@@ -179,9 +179,7 @@ final class TaskDispatcher {
 
   private void handle(Frame frame) {
     TaskFuture<?> task = held.getFirst();
-    if (frame == Frame.END && !link.gone() && link.fault() == null) {
-      abort(new IllegalStateException("it ended its answers during a task"));
-    } else if (frame == Frame.END) {
+    if (frame == Frame.END) {
       workerDied();
     } else if (frame.kind() <= WorkerEntry.OUT_OF_MEMORY) {
       accept(task, frame);

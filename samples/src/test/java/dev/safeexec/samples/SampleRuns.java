@@ -28,8 +28,12 @@ final class SampleRuns {
   }
 
   static void needFfmpeg() {
+    need(Command.of("ffmpeg", "-version"));
+  }
+
+  static void need(Command trial) {
     try {
-      Command.of("ffmpeg", "-version").run();
+      trial.run();
     } catch (StartException e) {
       missing(e);
     }
