@@ -15,7 +15,9 @@ import dev.safeexec.internal.os.WriteEnd;
 import dev.safeexec.internal.os.unix.Descendants;
 import dev.safeexec.internal.os.unix.ExitedChild;
 import dev.safeexec.internal.os.unix.RunMark;
+import dev.safeexec.internal.os.unix.SharedTerminal;
 import dev.safeexec.internal.os.unix.SpareDescriptors;
+import dev.safeexec.internal.os.unix.SttyModes;
 import dev.safeexec.internal.os.windows.WindowsCodes;
 import java.io.IOException;
 import java.util.Objects;
@@ -35,6 +37,7 @@ final class PortableProcess extends Readiness implements OsProcess {
   private static final int CHECKS_UNTIL_LOST = 12;
 
   private static final int STILL_ACTIVE = 259;
+  private static final int DIED_OF_SIGINT = 128 + 2;
 
   private final long startedAtMillis = System.currentTimeMillis();
 
@@ -46,6 +49,8 @@ final class PortableProcess extends Readiness implements OsProcess {
   private @Nullable OutputPump stderr;
   private @Nullable StageCopier toNextStage;
 
+  private SharedTerminal.@Nullable Loan jvmTerminal;
+  private boolean stopped;
   private boolean holdsSpares;
   private volatile boolean statusLost;
   private volatile boolean exitedAsStillActive;
@@ -77,6 +82,7 @@ final class PortableProcess extends Readiness implements OsProcess {
     } catch (IOException e) {
       throw JdkLauncher.explain(e, spec.program());
     }
+    jvmTerminal = spec.ownSession() ? null : SttyModes.TERMINAL.lend();
   }
 
   /** Starts the child, and has the previous stage's output copied to it if there is one. */
@@ -217,6 +223,7 @@ final class PortableProcess extends Readiness implements OsProcess {
 
   @Override
   public ProcessTree tree(boolean sparingDaemons) {
+    stopped |= process().isAlive();
     ProcessTree tree = new Descendants(process(), mark, sparingDaemons, new ShellKill());
     // A daemon that is spared may well hold the pipes.
     return sparingDaemons ? tree : new PipeCheckedTree(tree, stdout, stderr);
@@ -233,6 +240,11 @@ final class PortableProcess extends Readiness implements OsProcess {
     if (holdsSpares) {
       holdsSpares = false;
       SpareDescriptors.letGo();
+    }
+    if (jvmTerminal != null) {
+      Exit exit = process == null ? null : exit();
+      int code = exit == null ? 0 : exit.code();
+      jvmTerminal.end(code == 0 && !stopped, code == DIED_OF_SIGINT);
     }
   }
 

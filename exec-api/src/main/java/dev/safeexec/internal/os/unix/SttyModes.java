@@ -18,14 +18,19 @@ import org.jspecify.annotations.Nullable;
  * Saves and restores the modes of the JVM's terminal with {@code stty}, for want of native calls.
  */
 public final class SttyModes implements SharedTerminal.Modes {
-  private static final File TERMINAL = new File("/dev/tty");
+  /** The JVM's terminal, for an engine that has no native calls. */
+  public static final SharedTerminal TERMINAL = new SharedTerminal(new SttyModes());
+
+  private static final File DEVICE = new File("/dev/tty");
 
   private @Nullable String saved;
+
+  private SttyModes() {}
 
   @Override
   public boolean save() {
     try {
-      new FileInputStream(TERMINAL).close();
+      new FileInputStream(DEVICE).close();
     } catch (IOException noTerminal) {
       return false;
     }
@@ -56,7 +61,7 @@ public final class SttyModes implements SharedTerminal.Modes {
       argv.add(0, UnixLookup.find(OsString.of(program), Map.of(), null).toString());
       Process process =
           new ProcessBuilder(argv)
-              .redirectInput(TERMINAL)
+              .redirectInput(DEVICE)
               .redirectError(ProcessBuilder.Redirect.DISCARD)
               .start();
       try (InputStream output = process.getInputStream()) {

@@ -150,12 +150,12 @@ public final class Marker {
   public void finish(long mark, int pid) {
     while (mark != NONE) {
       try {
+        if (pid > 0) {
+          fix(pid, mark);
+        }
         if (policy >= 0) {
           Syscall.PRCTL.call(PR_MCE_KILL, PR_MCE_KILL_SET, policy);
           replace(mark, UNLIMITED);
-        }
-        if (pid > 0) {
-          fix(pid, mark);
         }
         return;
       } catch (OutOfMemoryError shortage) {
