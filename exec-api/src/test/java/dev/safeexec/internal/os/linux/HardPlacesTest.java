@@ -189,7 +189,7 @@ class HardPlacesTest {
     private static void firstUse() throws IOException {
       Command command = Command.of("true");
       // The JDK forgets a jar that it once failed to open.
-      Application.class.getResource("/none");
+      var unused = Application.class.getResource("/none");
       List<InputStream> taken = takeAllDescriptors();
       try {
         command.run();
