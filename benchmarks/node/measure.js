@@ -2,12 +2,16 @@
 // The same work as ForkTables.java, which runs this with the name of a figure and reads its seconds.
 const { fork } = require('node:child_process');
 const { once } = require('node:events');
+const fs = require('node:fs');
 const path = require('node:path');
+const { setTimeout: sleep } = require('node:timers/promises');
 const Piscina = require('piscina');
 
 const ROUNDS = 5;
 const ROUND_MS = 600;
 const IN_FLIGHT = 256;
+const PAUSE_MS = 5;
+const PAUSES = 400;
 
 const order = (id) => ({ id, item: 'a bag of coffee', price: 12.5 });
 const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
@@ -87,9 +91,88 @@ async function bestOfTwo(count, window) {
   return Math.min(await tasks(count, window), await tasks(count, window, ahead));
 }
 
+// As a supervisor does: hears of the exit, forks again, and sends the waiting message.
+async function replacement() {
+  const times = [];
+  let child = echo();
+  await exchange(child, 1, 1, order);
+  for (let i = 0; i < 15; i++) {
+    await sleep(100);
+    const start = performance.now();
+    child.kill('SIGKILL');
+    await once(child, 'exit');
+    child = echo();
+    await exchange(child, 1, 1, order);
+    times.push((performance.now() - start) / 1000);
+  }
+  await close(child);
+  return median(times);
+}
+
+// The seconds that all threads of these processes have run.
+function cpu(pids) {
+  const threads = pids.flatMap((pid) => fs.readdirSync(`/proc/${pid}/task`).map((id) => `/proc/${pid}/task/${id}`));
+  return threads.reduce((sum, thread) => sum + parseInt(fs.readFileSync(`${thread}/schedstat`, 'ascii')), 0) / 1e9;
+}
+
+async function busyCpu(trip, pids) {
+  const before = cpu(pids);
+  const start = performance.now();
+  let trips = 0;
+  for (; performance.now() - start < 2000; trips++) await trip();
+  return (cpu(pids) - before) / trips;
+}
+
+async function timeAfterPause(trip) {
+  const times = [];
+  for (let i = 0; i < PAUSES; i++) {
+    await sleep(PAUSE_MS);
+    const start = performance.now();
+    await trip();
+    times.push((performance.now() - start) / 1000);
+  }
+  return median(times);
+}
+
+// Less what the pauses cost by themselves.
+async function cpuAfterPause(trip, pids) {
+  const before = cpu(pids);
+  await timeAfterPause(trip);
+  const between = cpu(pids);
+  await timeAfterPause(() => {});
+  return (between - before - (cpu(pids) - between)) / PAUSES;
+}
+
+async function warmedUp(figure, trip, pids) {
+  await busyCpu(trip, pids);
+  await timeAfterPause(trip);
+  return figure(trip, pids);
+}
+
+async function pacedMessages(figure) {
+  const child = echo();
+  const seconds = await warmedUp(figure, () => exchange(child, 1, 1, order), [process.pid, child.pid]);
+  await close(child);
+  return seconds;
+}
+
+async function pacedCalls(figure) {
+  const pool = new Piscina({ filename: path.join(__dirname, 'task.js'), minThreads: 2, maxThreads: 2 });
+  const seconds = await warmedUp(figure, () => pool.run(order(0)), [process.pid]);
+  await pool.destroy();
+  return seconds;
+}
+
 const large = Buffer.alloc(100_000_000, 1);
 const figures = {
   firstReply,
+  replacement,
+  roundTripCpu: () => pacedMessages(busyCpu),
+  pausedTrip: () => pacedMessages(timeAfterPause),
+  pausedTripCpu: () => pacedMessages(cpuAfterPause),
+  callCpu: () => pacedCalls(busyCpu),
+  pausedCall: () => pacedCalls(timeAfterPause),
+  pausedCallCpu: () => pacedCalls(cpuAfterPause),
   roundTrip: () => messages(1000, 1, order),
   inFlight: () => messages(10_000, IN_FLIGHT, order),
   large: () => messages(1, 1, () => large, { serialization: 'advanced' }),

@@ -52,8 +52,9 @@ public final class SharedMemory implements AutoCloseable {
   }
 
   /**
-   * Reserves a block of zeros outside the heap. It lies in {@code /dev/shm}, or failing that in the
-   * temporary directory, unless the system property {@code safeexec.shm.dir} names a directory.
+   * Reserves a block of zeros outside the heap. It lies in memory if {@code /dev/shm} has room, or
+   * else in the temporary directory, unless the system property {@code safeexec.shm.dir} names a
+   * directory.
    *
    * @throws IllegalArgumentException if {@code bytes} is negative
    * @throws UncheckedIOException if there is no room; no later access can fail for that reason

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A parent in a mount namespace of its own, where {@code /dev/shm} has no room for a channel. */
+/** Parents for which the usual directory cannot hold a channel. */
 @LeakChecked
 @Tag("one-engine")
 class MeetingPlaceTest {
@@ -52,5 +52,32 @@ class MeetingPlaceTest {
       assertThat(left).containsExactlyInAnyOrder(recent, foreign, link);
     }
     assertThat(foreign.resolve("memory")).exists();
+  }
+
+  static final class OnAMac {
+    public static void main(String[] args) {
+      Command.of("true").run();
+      System.setProperty("os.name", "Mac OS X");
+      var builder =
+          Puppet.builder()
+              .command(
+                  java -> {
+                    System.out.println(java.argv().get(1));
+                    return java;
+                  });
+      try (var fork = builder.start()) {
+        System.out.println(Puppet.ask(fork, Puppet.Act.ECHO.of("connected")));
+      }
+    }
+  }
+
+  @Test
+  void withoutDevShmATemporaryDirectoryTooLongForASocketIsPassedOver(@TempDir Path tmp)
+      throws Exception {
+    Path deep = Files.createDirectory(tmp.resolve("long name ".repeat(10)));
+    List<String> lines = Jvm.of(OnAMac.class).options("-Djava.io.tmpdir=" + deep).run();
+    assertThat(lines.get(0)).startsWith("@/tmp/safe-exec-fork-");
+    assertThat(lines.get(1)).isEqualTo("connected");
+    assertThat(deep).isEmptyDirectory();
   }
 }

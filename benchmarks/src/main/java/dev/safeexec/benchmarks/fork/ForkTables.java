@@ -16,7 +16,7 @@ import java.util.concurrent.Callable;
  */
 public final class ForkTables {
   private static final Path NODE = Path.of("benchmarks", "node").toAbsolutePath();
-  private static final int STARTS = 15;
+
   private static final Duration IDLE = Duration.ofSeconds(3);
 
   private enum Unit {
@@ -39,9 +39,38 @@ public final class ForkTables {
 
   private static final List<Row> ROWS =
       List.of(
-          new Row("firstReply", "Fork to first reply, ms", Unit.MILLIS, ForkTables::firstReply),
+          new Row(
+              "firstReply",
+              "Fork to first reply, no archive, ms",
+              Unit.MILLIS,
+              Starts::withoutArchive),
+          new Row(
+              "firstReply",
+              "Fork to first reply, from an archive, ms",
+              Unit.MILLIS,
+              Starts::withArchive),
+          new Row(
+              "replacement",
+              "A worker's death to its replacement's reply, ms",
+              Unit.MILLIS,
+              Starts::replacement),
           new Row(
               "roundTrip", "Round trip of a record, us", Unit.MICROS, () -> Workloads.messages(1)),
+          new Row(
+              "roundTripCpu",
+              "Its CPU time in both processes, us",
+              Unit.MICROS,
+              () -> Paced.messages(Paced::busyCpu)),
+          new Row(
+              "pausedTrip",
+              "Round trip after 5 ms of silence, us",
+              Unit.MICROS,
+              () -> Paced.messages(Paced::timeAfterPause)),
+          new Row(
+              "pausedTripCpu",
+              "Its CPU time in both processes, us",
+              Unit.MICROS,
+              () -> Paced.messages(Paced::cpuAfterPause)),
           new Row(
               "inFlight",
               "Round trips a second, 256 in flight",
@@ -49,6 +78,21 @@ public final class ForkTables {
               () -> Workloads.messages(Workloads.IN_FLIGHT)),
           new Row("large", "100 MB there and back, ms", Unit.MILLIS, Workloads::large),
           new Row("call", "Pool of 2: one call, us", Unit.MICROS, () -> Workloads.callers(1)),
+          new Row(
+              "callCpu",
+              "Its CPU time in all processes, us",
+              Unit.MICROS,
+              () -> Paced.calls(Paced::busyCpu)),
+          new Row(
+              "pausedCall",
+              "Pool of 2: one call after 5 ms of silence, us",
+              Unit.MICROS,
+              () -> Paced.calls(Paced::timeAfterPause)),
+          new Row(
+              "pausedCallCpu",
+              "Its CPU time in all processes, us",
+              Unit.MICROS,
+              () -> Paced.calls(Paced::cpuAfterPause)),
           new Row(
               "callers",
               "Pool of 2: tasks a second, 8 callers",
@@ -68,6 +112,8 @@ public final class ForkTables {
     if (!Files.isDirectory(NODE.resolve("node_modules/piscina"))) {
       Command.of("npm", "install", "--no-audit", "--no-fund").directory(NODE).run();
     }
+    // A dump in the background would disturb the other rows.
+    System.setProperty(Starts.CACHE, "");
     List<String> chosen = List.of(args);
     String node = Command.of("node", "--version").run().stdout().trimmed();
     print("| Work | safe-exec | Node %s, Piscina | Times as fast |%n|---|--:|--:|--:|", node);
@@ -81,8 +127,8 @@ public final class ForkTables {
       }
     }
     if (chosen.isEmpty() || chosen.contains("bare")) {
-      double bare = Workloads.median(STARTS, BareJvm::firstReply);
-      double ours = firstReply();
+      double bare = Workloads.median(Starts.RUNS, BareJvm::firstReply);
+      double ours = Starts.withoutArchive();
       print(
           "%nFirst reply: a bare JVM takes %.0f ms and a fork %.0f ms, %.2f times as long.",
           bare * 1e3, ours * 1e3, ours / bare);
@@ -92,10 +138,6 @@ public final class ForkTables {
           "%nIdle for %d s, a fork, a pool of 2 and their parent use %d ms of CPU in all.",
           IDLE.toSeconds(), Workloads.idleCpu(IDLE).toMillis());
     }
-  }
-
-  private static double firstReply() throws Exception {
-    return Workloads.median(STARTS, Workloads::firstReply);
   }
 
   private static double node(String figure) {

@@ -64,7 +64,7 @@ final class Workloads {
     }
   }
 
-  private static void exchange(Fork<Order, Order> fork, int count, int window) {
+  static void exchange(Fork<Order, Order> fork, int count, int window) {
     int sent = 0;
     for (int received = 0; received < count; received++) {
       while (sent < count && sent - received < window) {
@@ -101,7 +101,7 @@ final class Workloads {
     }
   }
 
-  private static void call(WorkerPool<Order, Order> pool, int count) {
+  static void call(WorkerPool<Order, Order> pool, int count) {
     for (int id = 0; id < count; id++) {
       check(pool.call(order(id)).id(), id);
     }
@@ -146,11 +146,11 @@ final class Workloads {
     return total;
   }
 
-  private static WorkerPool<Order, Order> pool() {
+  static WorkerPool<Order, Order> pool() {
     return WorkerPool.of(Reprice.class).workers(2).start();
   }
 
-  private static Order order(int id) {
+  static Order order(int id) {
     return new Order(id, "a bag of coffee", 12.5);
   }
 

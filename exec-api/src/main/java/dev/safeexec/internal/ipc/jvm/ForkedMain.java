@@ -35,6 +35,7 @@ public final class ForkedMain implements Link.Listener {
 
   /** Takes the private directory, and then the name of the user's class, for {@code ps} to show. */
   public static void main(String[] args) throws IOException, InterruptedException {
+    loadSocketsMeanwhile();
     LaunchDirectory directory = new LaunchDirectory(Path.of(args[0]));
     Handshake handshake;
     Connection connection;
@@ -63,6 +64,22 @@ public final class ForkedMain implements Link.Listener {
     } finally {
       System.exit(exitCode);
     }
+  }
+
+  /** The JDK's Unix sockets start its security providers, which takes a fifth of a launch. */
+  private static void loadSocketsMeanwhile() {
+    Runnable load =
+        new Runnable() {
+          @Override
+          public void run() {
+            try {
+              Class.forName("sun.nio.ch.UnixDomainSockets");
+            } catch (ClassNotFoundException otherJdk) {
+              // Connecting loads whatever it has instead.
+            }
+          }
+        };
+    Threads.create("start-up", load).start();
   }
 
   private static void prepareForTheEnd(Link link, boolean outlastsShutdown) {

@@ -9,6 +9,7 @@ import dev.safeexec.internal.ipc.link.Rendezvous;
 import dev.safeexec.sandbox.Sandbox;
 import java.io.File;
 import java.io.IOException;
+import java.nio.channels.spi.SelectorProvider;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -56,6 +57,7 @@ record JavaCommand(
     if (sandboxed) {
       options.addAll(SandboxGrants.options(spec.carriesMemory()));
     }
+    options.addAll(selectorProvider(settings));
     options.addAll(DefaultHeap.options(command, settings.options()));
     options.addAll(code.options());
     List<String> classPath = readableByLauncher(code.classPath());
@@ -109,6 +111,18 @@ record JavaCommand(
               + " or a terminal. Send the input as messages");
     }
     return CommandInternals.asWorker(command);
+  }
+
+  /** Left to find its provider, the fork would open every jar only to arrive at this JVM's. */
+  private static List<String> selectorProvider(JvmSettings settings) {
+    Class<?> provider = SelectorProvider.provider().getClass();
+    boolean same =
+        settings.javaHome() == null
+            && settings.classPath() == null
+            && settings.addedClassPath().isEmpty();
+    return same && provider.getClassLoader() == null
+        ? List.of("-D" + SelectorProvider.class.getName() + "=" + provider.getName())
+        : List.of();
   }
 
   private static Path javaHome(JvmSettings settings) throws IOException {
