@@ -56,7 +56,7 @@ class MeetingPlaceTest {
 
   static final class OnAMac {
     public static void main(String[] args) {
-      Command.of("true").run();
+      Puppet.builder().start().close(); // The JDK reads the name too, once.
       System.setProperty("os.name", "Mac OS X");
       var builder =
           Puppet.builder()
