@@ -117,7 +117,7 @@ final class LaunchSequence {
             endpoint.release();
           }
           if (connection != null) {
-            connection.link().close();
+            connection.discard();
           }
           java.archive().jvmDismissed();
         });

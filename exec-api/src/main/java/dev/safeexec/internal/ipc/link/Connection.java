@@ -1,6 +1,7 @@
 package dev.safeexec.internal.ipc.link;
 
 import dev.safeexec.internal.ipc.memory.DescriptorSocket;
+import java.io.IOException;
 import java.nio.channels.SocketChannel;
 import org.jspecify.annotations.Nullable;
 
@@ -12,4 +13,14 @@ import org.jspecify.annotations.Nullable;
  * @param descriptorSocket between a parent and a sandboxed fork
  */
 public record Connection(
-    Link link, @Nullable SocketChannel memorySocket, @Nullable DescriptorSocket descriptorSocket) {}
+    Link link, @Nullable SocketChannel memorySocket, @Nullable DescriptorSocket descriptorSocket) {
+  /** Closes everything, for a connection that will not be used. */
+  public void discard() {
+    try (memorySocket;
+        descriptorSocket) {
+      link.close();
+    } catch (IOException ignored) {
+      // Nothing was buffered, so nothing is lost.
+    }
+  }
+}

@@ -36,7 +36,20 @@ public final class LinkFuzzer {
   }
 
   public static void fuzzerTestOneInput(byte[] script) throws Exception {
-    play(script);
+    try {
+      play(script);
+    } catch (ExcessAllocation once) {
+      // Loading a class counts too, and under Jazzer takes megabytes, so an excess must repeat.
+      play(script);
+    }
+  }
+
+  private static final class ExcessAllocation extends AssertionError {
+    private static final long serialVersionUID = 1L;
+
+    ExcessAllocation(long bytes) {
+      super("One call allocated " + bytes + " bytes");
+    }
   }
 
   /** Returns how it went: the fault that the parent found, or else whether it received a frame. */
@@ -84,7 +97,7 @@ public final class LinkFuzzer {
     }
     long allocated = THREADS.getCurrentThreadAllocatedBytes() - before;
     if (allocated > ALLOWANCE) {
-      throw new AssertionError("One call allocated " + allocated + " bytes");
+      throw new ExcessAllocation(allocated);
     }
   }
 
