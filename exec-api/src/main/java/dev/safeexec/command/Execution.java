@@ -89,6 +89,7 @@ final class Execution {
       throw e;
     }
     try {
+      FailureRehearsal.scheduleOnce();
       Execution execution = new Execution(run, command.stages, observation);
       if (observation != null) {
         observation.started(run);

@@ -14,6 +14,9 @@ public final class Shortages {
 
   private Shortages() {}
 
+  /** Loads this class, which could not be done once it is needed. */
+  static void prepare() {}
+
   /** Runs a task that is safe to repeat, until it gets through without running out. */
   public static void outlast(Runnable task) {
     while (true) {

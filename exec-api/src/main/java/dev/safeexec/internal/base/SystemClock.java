@@ -37,7 +37,9 @@ final class SystemClock implements Clock, Runnable {
   @GuardedBy("this")
   private boolean usedSinceLastLook;
 
-  private SystemClock() {}
+  private SystemClock() {
+    Shortages.prepare();
+  }
 
   @Override
   public long nanoTime() {
