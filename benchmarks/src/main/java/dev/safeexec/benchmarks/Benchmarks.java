@@ -19,6 +19,7 @@ import dev.safeexec.benchmarks.timing.GrowthTable;
 import dev.safeexec.benchmarks.timing.JmhTable;
 import dev.safeexec.benchmarks.timing.SpeedTable;
 import dev.safeexec.benchmarks.timing.StopsTable;
+import dev.safeexec.benchmarks.timing.TerminalTable;
 import dev.safeexec.benchmarks.timing.VirtualTable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -57,6 +58,7 @@ public final class Benchmarks {
           table(
               "virtual", "virtual beside platform threads (JDK 21 or later)", VirtualTable::print),
           table("stops", "100 and 1,000 children stopped at once", StopsTable::print),
+          table("terminal", "pseudo-terminals beside pty4j", TerminalTable::print),
           table("fakes", "a faked echo beside the real one", FakesTable::print),
           table("sandbox", "sandboxes and limits beside bubblewrap", SandboxTable::print),
           table("jmh", "the same works under JMH", JmhTable::print),

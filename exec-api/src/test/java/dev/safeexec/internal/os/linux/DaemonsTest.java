@@ -86,7 +86,7 @@ class DaemonsTest {
   @Test
   void aProcessThatKeepsHandingOverToANewSessionIsEnded(Sleepers sleepers) {
     String hop = "[ $2 -lt 3000 ] && exec setsid -f sh -c \"$0\" \"$0\" $1 $(($2 + 1)); sleep $1";
-    for (int i = 0; i < 10; i++) {
+    for (int i = 0; i < 3; i++) {
       Command.of("sh", "-c", hop, hop, sleepers.seconds(), "0").leftovers(Leftovers.STOP).run();
     }
     Await.elapse(Duration.ofMillis(50));

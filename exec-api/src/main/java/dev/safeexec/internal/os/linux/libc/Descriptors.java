@@ -83,6 +83,11 @@ public final class Descriptors {
     }
   }
 
+  /** Sleeps without leaving the kernel's thread, whatever the interrupt flag says. */
+  public static void sleep(long nanos) {
+    poll(-1, POLLIN, nanos);
+  }
+
   /** Reads a file of {@code /proc}, or returns null. */
   public static @Nullable String read(String path) {
     int fd = open(AT_FDCWD, path, O_RDONLY);

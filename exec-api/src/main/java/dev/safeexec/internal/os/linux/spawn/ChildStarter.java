@@ -181,7 +181,7 @@ public final class ChildStarter {
             confinement.spawn(
                 call,
                 pid -> {
-                  call.requireAllClosed();
+                  call.requireAllClosed(pid);
                   marker.fix(pid, mark);
                   held.adopt(pid);
                 });

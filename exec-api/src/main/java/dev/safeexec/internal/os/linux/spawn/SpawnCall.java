@@ -1,5 +1,6 @@
 package dev.safeexec.internal.os.linux.spawn;
 
+import static dev.safeexec.internal.base.Times.MILLISECOND;
 import static dev.safeexec.internal.os.linux.libc.Libc.Function.posix_spawn;
 import static dev.safeexec.internal.os.linux.libc.Libc.Function.posix_spawn_file_actions_addchdir_np;
 import static dev.safeexec.internal.os.linux.libc.Libc.Function.posix_spawn_file_actions_addclose;
@@ -19,6 +20,7 @@ import dev.safeexec.internal.os.linux.libc.Descriptors;
 import dev.safeexec.internal.os.linux.libc.Libc;
 import dev.safeexec.internal.os.linux.libc.Scratch;
 import dev.safeexec.internal.os.linux.libc.Syscall;
+import dev.safeexec.internal.os.linux.tree.ProcessTable;
 import dev.safeexec.internal.os.unix.Errno;
 import java.util.ArrayList;
 import java.util.List;
@@ -119,8 +121,15 @@ public final class SpawnCall implements AutoCloseable {
   }
 
   /** Refuses a held child that may have a descriptor which {@link #closeFrom} did not reach. */
-  public void requireAllClosed() throws LaunchException {
-    if (closesBelow != Integer.MAX_VALUE && descriptorTableSize() > closesBelow) {
+  void requireAllClosed(int child) throws LaunchException {
+    if (closesBelow == Integer.MAX_VALUE) {
+      return;
+    }
+    // It must be through with them before it gets a limit on open files: glibc checks each number.
+    while (ProcessTable.isBusy(child)) {
+      Descriptors.sleep(MILLISECOND / 10);
+    }
+    if (descriptorTableSize() > closesBelow) {
       throw LaunchException.outOfResources(
           "the JVM opened so many files during the launch that the program might have inherited one. Try again.");
     }

@@ -136,7 +136,7 @@ public final class Marker {
       }
       pauses = holder == waitedFor ? pauses + 1 : 0;
       waitedFor = holder;
-      Descriptors.poll(-1, (short) 0, Math.min(FIRST_PAUSE * (pauses + 1), MILLISECOND));
+      Descriptors.sleep(Math.min(FIRST_PAUSE * (pauses + 1), MILLISECOND));
       expected = pauses >= MOST_PAUSES || hasItsChild(holder) ? holder : UNLIMITED;
     }
     Syscall.PRCTL.call(PR_MCE_KILL, PR_MCE_KILL_SET, jvmIsFlagged ? POLICY_DEFAULT : POLICY_LATE);

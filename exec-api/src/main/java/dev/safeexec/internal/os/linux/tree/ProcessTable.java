@@ -2,7 +2,6 @@ package dev.safeexec.internal.os.linux.tree;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.safeexec.internal.os.LaunchException;
-import dev.safeexec.internal.os.linux.libc.Descriptors;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -53,8 +52,14 @@ public final class ProcessTable {
 
   /** Tells whether a process is a zombie. */
   public static boolean isZombie(int pid) {
-    Stat stat = Stat.parse(Descriptors.read("/proc/" + pid + "/stat"));
+    Stat stat = Stat.read(pid);
     return stat != null && stat.isDead();
+  }
+
+  /** Tells whether a process is running, or in a wait that cannot be interrupted. */
+  public static boolean isBusy(int pid) {
+    Stat stat = Stat.read(pid);
+    return stat != null && stat.isBusy();
   }
 
   /** Returns a census that covers the tree, and began no earlier than that {@code nanoTime}. */

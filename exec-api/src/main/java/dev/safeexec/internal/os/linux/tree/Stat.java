@@ -1,5 +1,6 @@
 package dev.safeexec.internal.os.linux.tree;
 
+import dev.safeexec.internal.os.linux.libc.Descriptors;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of {@code /proc/PID/stat}. */
@@ -20,6 +21,11 @@ final class Stat {
     this.fields = fields;
   }
 
+  /** Returns null if the file cannot be read. */
+  static @Nullable Stat read(int pid) {
+    return parse(Descriptors.read("/proc/" + pid + "/stat"));
+  }
+
   /** Returns null for no text, or for the empty one of a process that is being reaped. */
   static @Nullable Stat parse(@Nullable String line) {
     // The name may hold spaces and parentheses of its own.
@@ -32,6 +38,10 @@ final class Stat {
   /** Tells whether it is a zombie with no thread left running. */
   boolean isDead() {
     return (fields[0].equals("Z") || fields[0].equals("X")) && number(THREADS) <= 1;
+  }
+
+  boolean isBusy() {
+    return fields[0].equals("R") || fields[0].equals("D");
   }
 
   boolean isStopped() {
