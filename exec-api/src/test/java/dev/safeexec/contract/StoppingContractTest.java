@@ -14,6 +14,7 @@ import dev.safeexec.command.Signal;
 import dev.safeexec.command.Sink;
 import dev.safeexec.command.Source;
 import dev.safeexec.command.Stop;
+import dev.safeexec.service.Service;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -141,6 +142,19 @@ class StoppingContractTest extends Scene {
     await("ready");
     assertThat(child.stop().exitCode()).isZero();
     assertThat(file("left")).exists();
+  }
+
+  @Test
+  void aServiceIsRestartedAndEndsWhenItIsClosed() {
+    Command server = Command.of(actor("enter=server", "out=ready", "hang").argv());
+    try (Service service =
+        Service.of(server).readyOnLine("ready"::equals).startTimeout(PATIENCE).start()) {
+      long first = service.pid();
+      service.restart();
+      service.awaitReady(PATIENCE);
+      assertThat(service.pid()).isNotEqualTo(first);
+    }
+    awaitGone("server");
   }
 
   @Test
