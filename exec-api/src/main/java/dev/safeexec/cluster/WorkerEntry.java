@@ -27,7 +27,7 @@ final class WorkerEntry implements EntryPoint {
     UserClass program = programs.get(0);
     Channel<Object, Object> channel =
         new JvmChannel<>(primary, program.input(), program.output(), "The primary");
-    @SuppressWarnings("unchecked") // The wires were derived from this class's declaration.
+    @SuppressWarnings("unchecked") // The formats were derived from this class's declaration.
     ClusterMain<Object, Object> main = (ClusterMain<Object, Object>) program.create();
     drain.start();
     exitIfAThreadRunsOut();

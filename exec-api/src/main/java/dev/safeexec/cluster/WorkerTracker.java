@@ -5,6 +5,7 @@ import dev.safeexec.command.Result;
 import dev.safeexec.fork.ForkException;
 import dev.safeexec.fork.RemoteFailure;
 import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.command.ExitText;
 import dev.safeexec.internal.net.Backend;
 import dev.safeexec.internal.supervise.EventQueue;
 import dev.safeexec.internal.supervise.MemberListener;
@@ -124,10 +125,7 @@ final class WorkerTracker<I extends @Nullable Object, O extends @Nullable Object
     } else if (event instanceof ClusterEvent.Exited exit) {
       ExecException failure = exit.failure().orElse(null);
       if (!exit.requested() || failure instanceof RemoteFailure) {
-        String how =
-            exit.signal()
-                .map(signal -> "was killed by " + signal)
-                .orElse("ended with exit code " + exit.exitCode());
+        String how = ExitText.of(exit.exitCode(), exit.signal());
         System.err.println("Worker " + exit.worker() + " (pid " + exit.pid() + ") " + how + ".");
       }
       if (failure instanceof RemoteFailure) {

@@ -14,6 +14,7 @@ import dev.safeexec.command.Sink;
 import dev.safeexec.internal.base.MessageText;
 import dev.safeexec.internal.base.Times;
 import dev.safeexec.internal.command.CommandInternals;
+import dev.safeexec.internal.command.ExitText;
 import dev.safeexec.internal.supervise.Member;
 import dev.safeexec.internal.supervise.MemberOutput;
 import dev.safeexec.internal.supervise.ResourceProbe;
@@ -226,11 +227,7 @@ final class ServiceProcess extends Member {
       String why = String.valueOf(runFailure.getMessage()).lines().findFirst().orElse("");
       return worded("ended" + when + ": " + why, runFailure);
     }
-    String how =
-        result()
-            .signal()
-            .map(signal -> "was killed by SIG" + signal)
-            .orElse("ended with exit code " + result().exitCode());
+    String how = ExitText.of(result().exitCode(), result().signal());
     String remedy =
         result().exitCode() == 0 && !wasReady
             ? " A service must stay in the foreground, so turn off any option that makes a daemon."

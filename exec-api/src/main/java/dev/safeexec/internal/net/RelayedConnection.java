@@ -5,6 +5,7 @@ import static java.nio.channels.SelectionKey.OP_READ;
 import static java.nio.channels.SelectionKey.OP_WRITE;
 
 import java.io.IOException;
+import java.net.SocketException;
 import java.net.StandardSocketOptions;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
@@ -35,8 +36,12 @@ final class RelayedConnection {
 
   private SelectionKey register(SocketChannel socket) throws IOException {
     socket.configureBlocking(false);
-    // The two ends have already chosen how to batch their bytes.
-    socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
+    try {
+      // The two ends have already chosen how to batch their bytes.
+      socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
+    } catch (SocketException refused) {
+      // macOS refuses options for a socket that its peer has shut, whose bytes still matter.
+    }
     return socket.register(loop.selector, 0, this);
   }
 
