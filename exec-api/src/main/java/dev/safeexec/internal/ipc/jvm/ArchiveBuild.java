@@ -11,6 +11,7 @@ import dev.safeexec.command.ExitException;
 import dev.safeexec.command.Sink;
 import dev.safeexec.internal.base.Threads;
 import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.command.CommandInternals;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -198,7 +199,8 @@ final class ArchiveBuild implements Runnable {
             .label("class-data archive")
             .stdout(Sink.discard())
             .stderr(Sink.discard());
-    try (Child child = java.spawn()) {
+    // On the real engine, even if a test has begun to fake programs meanwhile.
+    try (Child child = CommandInternals.withEngine(java, command -> null).spawn()) {
       while (child.waitFor(Duration.ofNanos(TICK_NANOS)).isEmpty()) {
         if (!wanted()) {
           child.kill();

@@ -9,6 +9,7 @@ import dev.safeexec.command.RunException;
 import dev.safeexec.internal.base.MessageText;
 import dev.safeexec.internal.base.Times;
 import dev.safeexec.internal.ipc.jvm.ForkedJvm.Exit;
+import dev.safeexec.internal.os.windows.WindowsCodes;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -83,7 +84,9 @@ final class JvmProcess {
     } else if (result.signal().isPresent()) {
       how = " was killed by SIG" + result.signal().get() + when;
     } else {
-      how = " ended with exit code " + result.exitCode() + when;
+      String windowsName = WindowsCodes.exit(result.exitCode()).crash();
+      String named = windowsName == null ? "" : " (" + windowsName + ")";
+      how = " ended with exit code " + result.exitCode() + named + when;
     }
     return api.exited(name + how + detail, result, cause);
   }
