@@ -19,6 +19,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,9 +46,17 @@ class SandboxedForkTest {
   void workerReadsOnlyWhatItWasGrantedOrElseIsNotStarted() throws IOException {
     Path granted = Files.writeString(dir.resolve("granted"), "hello");
     Path other = Files.writeString(dir.resolve("other"), "secret");
+    // A manifest may name further jars, and must not be able to grant anything else.
+    Path library = Files.writeString(dir.resolve("library.jar"), "listed");
+    var manifest = new Manifest();
+    manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
+    manifest.getMainAttributes().putValue("Class-Path", "library.jar other ./");
+    Path plugin = dir.resolve("plugin.jar");
+    new JarOutputStream(Files.newOutputStream(plugin), manifest).close();
     var builder =
         WorkerPool.of(Reader.class)
             .workers(1)
+            .addClassPath(plugin)
             .jvmOptions(Quick.OPTIONS)
             .sandbox(Sandbox.create().read(granted));
     if (!Sandbox.support().isAvailable()) {
@@ -58,6 +68,7 @@ class SandboxedForkTest {
     String[] reply;
     try (var pool = builder.start()) {
       assertThat(pool.call(other)).isEqualTo("denied");
+      assertThat(pool.call(library)).startsWith("listed");
       reply = pool.call(granted).split(" ", 2);
     }
     assertThat(reply[0]).isEqualTo("hello");

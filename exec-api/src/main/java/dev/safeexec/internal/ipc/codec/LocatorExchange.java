@@ -73,7 +73,8 @@ public final class LocatorExchange extends MemoryLink {
       throw new IOException(
           "The other JVM cannot open the shared memory: "
               + refusal
-              + ". Both must run as the same user and see the same /proc, and the sender must be dumpable, which a JVM is not if its java has file capabilities or is setuid.");
+              + ". Both must run as the same user and see the same /proc, and the sender must be"
+              + " dumpable, which a JVM is not if its java has file capabilities or is setuid.");
     }
     attachments.drop();
   }

@@ -43,11 +43,15 @@ record CodeLocation(
     String springLauncher = springLauncher();
 
     if (chosen != null) {
+      if (!settings.sandboxes().isEmpty()) {
+        // First, so that an untrusted jar cannot replace the code that connects.
+        addSourceOf(ForkedMain.class, classPath);
+        if (spec.carriesMemory()) {
+          addJna(classPath);
+        }
+      }
       classPath.addAll(absolute(chosen));
       addSourceOf(ForkedMain.class, classPath);
-      if (!settings.sandboxes().isEmpty() && spec.carriesMemory()) {
-        addJna(classPath);
-      }
     } else if (springLauncher != null) {
       // The classes are in nested jars, which only Spring Boot's own launcher can read.
       addSystemClassPath(classPath);

@@ -44,8 +44,7 @@ record JavaCommand(
       for (Sandbox sandbox : settings.sandboxes()) {
         command =
             command.sandbox(
-                SandboxGrants.widen(
-                    sandbox, home, code, settings.options(), rendezvous.directory()));
+                SandboxGrants.widen(sandbox, home, code, settings, rendezvous.directory()));
       }
       command = CommandInternals.withStdinDescriptor(command, rendezvous.openStdin());
     }

@@ -11,8 +11,10 @@ import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /** What a JVM needs in order to start in a sandbox. */
@@ -50,21 +52,24 @@ final class SandboxGrants {
       Sandbox sandbox,
       Path javaHome,
       CodeLocation code,
-      List<String> userOptions,
+      JvmSettings settings,
       LaunchDirectory launch)
       throws IOException {
     List<String> entries = new ArrayList<>(code.classPath());
     entries.addAll(code.loaderPath());
-    for (List<String> options : List.of(code.options(), userOptions)) {
+    for (List<String> options : List.of(code.options(), settings.options())) {
       for (String option : options) {
         addNamedBy(option, entries);
       }
     }
     Set<Path> readable = new LinkedHashSet<>(List.of(launch.options(), launch.handshake()));
     addJdk(javaHome, readable);
+    Set<Path> foreign = foreignEntries(settings);
     for (Path entry : JarFiles.expand(entries)) {
       for (Path path : JarFiles.withReferences(entry)) {
-        if (Files.exists(path)) {
+        // The manifest of a jar that this JVM does not run itself could name any file, and get it.
+        boolean believed = path.equals(entry) || !foreign.contains(entry);
+        if (Files.exists(path) && (believed || isJar(path))) {
           readable.add(path);
         }
       }
@@ -76,6 +81,16 @@ final class SandboxGrants {
       }
     }
     return sandbox.read(readable.toArray(new Path[0])).write(launch.memory());
+  }
+
+  private static Set<Path> foreignEntries(JvmSettings settings) {
+    List<Path> named = new ArrayList<>(settings.addedClassPath());
+    named.addAll(Objects.requireNonNullElse(settings.classPath(), List.of()));
+    return new HashSet<>(JarFiles.expand(named.stream().map(Path::toString).toList()));
+  }
+
+  private static boolean isJar(Path path) throws IOException {
+    return Files.isRegularFile(path) && path.toRealPath().toString().endsWith(".jar");
   }
 
   private static void addNamedBy(String option, List<String> entries) {

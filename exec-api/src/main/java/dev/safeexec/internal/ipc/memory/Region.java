@@ -134,7 +134,8 @@ public final class Region {
         MemoryFile.NAMELESS ? Integer.parseInt(String.valueOf(locator().path().getFileName())) : -1;
     if (!SealedFile.isSealed(descriptor)) {
       throw new IOException(
-          "the block lies in an ordinary file, which cannot be shared with a sandbox. Enlarge /dev/shm (in Docker, --shm-size), and leave safeexec.shm.dir unset");
+          "the block lies in an ordinary file, which cannot be shared with a sandbox."
+              + " Enlarge /dev/shm (in Docker, --shm-size), and leave safeexec.shm.dir unset");
     }
     return descriptor;
   }
