@@ -72,9 +72,10 @@ class HostileForkTest {
       Link link = RingMutation.linkOf(parent);
       link.raise(Flag.FINISHED);
       Object control = RingMutation.field(Link.class, "control", link);
-      ((SocketChannel) RingMutation.field(WakeupSocket.class, "socket", control)).shutdownOutput();
-      // Its own link thread would halt it when the parent closes too.
+      // The lock holds up its own link thread, which would halt it when the parent closes too.
       synchronized (link) {
+        ((SocketChannel) RingMutation.field(WakeupSocket.class, "socket", control))
+            .shutdownOutput();
         new CountDownLatch(1).await();
       }
     }
