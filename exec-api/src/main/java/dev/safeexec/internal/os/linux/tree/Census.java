@@ -176,7 +176,7 @@ final class Census {
     }
     Stat stat = proc.stat(pid);
     if (stat != null) {
-      return Marker.agrees(limit.soft(), stat.isFlagged()) ? byMark.get(limit.soft()) : null;
+      return Marker.agrees(limit.soft(), stat.policy()) ? byMark.get(limit.soft()) : null;
     }
     if (ProcFs.exists(pid)) {
       blindSpot = "/proc/" + pid + " could not be read";

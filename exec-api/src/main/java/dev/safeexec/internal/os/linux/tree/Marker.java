@@ -21,14 +21,13 @@ import java.util.concurrent.atomic.AtomicLong;
  *   <li>{@link #open} makes the mark the JVM's own soft limit. One launch at a time has this
  *       window. The next takes it over as soon as the child exists.
  *   <li>A process that another thread starts meanwhile, as through {@code ProcessBuilder}, inherits
- *       the mark too. To tell them apart, {@code open} also flips a flag that belongs to the
- *       calling thread alone, is inherited, and shows in {@code /proc}. It is the flag that says
- *       that the thread has chosen its policy for hardware memory errors; the policy chosen is the
- *       usual one.
+ *       the mark too. To tell them apart, {@code open} also changes a setting that belongs to the
+ *       calling thread alone, is inherited, and shows in {@code /proc}: its policy for hardware
+ *       memory errors. It goes between "late" and "the system's default", which is normally late.
  *   <li>{@link #finish} undoes both, and makes the mark the child's hard limit.
  * </ol>
  *
- * <p>So a process bears a mark if that is its hard limit, or if it is its soft limit and the flag
+ * <p>So a process bears a mark if that is its hard limit, or if it is its soft limit and the policy
  * agrees. A JVM that is itself inside a tree uses the next limit, and leaves the outer mark alone.
  */
 public final class Marker {
@@ -40,7 +39,7 @@ public final class Marker {
 
   private static final long UNLIMITED = -1;
 
-  // A mark is, from its top: the tag 011, 38 bits of a count, the launching thread, and the flag.
+  // A mark is, from its top: the tag 011, 38 bits of a count, the launching thread, and the policy.
   private static final int TAG_SHIFT = 61;
   private static final long TAG = 3;
   private static final int COUNT_SHIFT = 23;
@@ -50,8 +49,9 @@ public final class Marker {
   private static final int PR_MCE_KILL = 33;
   private static final int PR_MCE_KILL_GET = 34;
   private static final int PR_MCE_KILL_SET = 1;
-  private static final int POLICY_LATE = 0;
-  private static final int POLICY_DEFAULT = 2;
+  static final int POLICY_LATE = 0;
+  static final int POLICY_EARLY = 1;
+  static final int POLICY_DEFAULT = 2;
 
   private static final long FIRST_PAUSE = MILLISECOND / 20;
 
@@ -66,7 +66,8 @@ public final class Marker {
   /** The policy of the JVM's threads, or a negated errno. */
   private final long policy = Syscall.PRCTL.call(PR_MCE_KILL_GET);
 
-  private final boolean jvmIsFlagged = policy >= 0 && policy != POLICY_DEFAULT;
+  /** The policy that children are born with. It differs from the JVM's. */
+  private final int childPolicy = policy == POLICY_LATE ? POLICY_DEFAULT : POLICY_LATE;
 
   /** The limit in use, or -1. */
   private final int resource;
@@ -96,8 +97,8 @@ public final class Marker {
     if (own.soft != UNLIMITED && own.soft >>> TAG_SHIFT != TAG) {
       return false;
     }
-    if (own.soft != UNLIMITED && agrees(own.soft, jvmIsFlagged)) {
-      // We are in that tree. Our children's flag will differ, so they need the hard limit.
+    if (own.soft != UNLIMITED && agrees(own.soft, policy)) {
+      // We are in that tree. Our children's policy will differ, so they need the hard limit.
       set(0, candidate, own.soft, own.soft);
       return false;
     }
@@ -119,7 +120,7 @@ public final class Marker {
     return TAG << TAG_SHIFT
         | (count.incrementAndGet() & COUNT_MASK) << COUNT_SHIFT
         | (Syscall.GETTID.call(0) & THREAD_MASK) << 1
-        | (jvmIsFlagged ? 0 : 1);
+        | (childPolicy == POLICY_LATE ? 1 : 0);
   }
 
   /** Has the next child of this thread inherit a mark that this thread got from {@link #next}. */
@@ -139,7 +140,7 @@ public final class Marker {
       Descriptors.sleep(Math.min(FIRST_PAUSE * (pauses + 1), MILLISECOND));
       expected = pauses >= MOST_PAUSES || hasItsChild(holder) ? holder : UNLIMITED;
     }
-    Syscall.PRCTL.call(PR_MCE_KILL, PR_MCE_KILL_SET, jvmIsFlagged ? POLICY_DEFAULT : POLICY_LATE);
+    Syscall.PRCTL.call(PR_MCE_KILL, PR_MCE_KILL_SET, childPolicy);
   }
 
   /**
@@ -198,9 +199,9 @@ public final class Marker {
     return mark >>> 1 & THREAD_MASK;
   }
 
-  /** Tells whether a process that has the mark as its soft limit, and that flag, bears it. */
-  static boolean agrees(long mark, boolean flagged) {
-    return (mark & 1) == (flagged ? 1 : 0);
+  /** Tells whether a process that has the mark as its soft limit, and that policy, bears it. */
+  static boolean agrees(long mark, long policy) {
+    return policy == ((mark & 1) == 1 ? POLICY_LATE : POLICY_DEFAULT);
   }
 
   /** Reads the limit that holds marks. It takes the same user and group, or a capability. */

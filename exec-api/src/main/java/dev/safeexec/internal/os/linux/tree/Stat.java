@@ -14,6 +14,7 @@ final class Stat {
   private static final int CAUGHT = 31;
 
   private static final int PF_MCE_PROCESS = 0x80;
+  private static final int PF_MCE_EARLY = 0x8000000;
 
   private final String[] fields;
 
@@ -56,9 +57,12 @@ final class Stat {
     return number(START);
   }
 
-  /** Returns the flag that {@link Marker} flips. */
-  boolean isFlagged() {
-    return (number(FLAGS) & PF_MCE_PROCESS) != 0;
+  /** Returns its policy for hardware memory errors, which {@link Marker} uses. */
+  int policy() {
+    if ((number(FLAGS) & PF_MCE_PROCESS) == 0) {
+      return Marker.POLICY_DEFAULT;
+    }
+    return (number(FLAGS) & PF_MCE_EARLY) == 0 ? Marker.POLICY_LATE : Marker.POLICY_EARLY;
   }
 
   /** Tells whether it catches or ignores a signal. */
