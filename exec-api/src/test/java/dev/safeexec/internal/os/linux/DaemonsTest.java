@@ -45,6 +45,11 @@ class DaemonsTest {
     return shell(DAEMONIZE + "; exec sleep $1", sleepers.seconds()).killGrace(LONG);
   }
 
+  /** With no pipe to wait for, the stop follows the exit at once. */
+  private static void runAndStopLeftovers(Command command) {
+    command.stdout(Sink.discard()).stderr(Sink.discard()).leftovers(Leftovers.STOP).run();
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aDaemonIsEnded(boolean interactive, Sleepers sleepers) {
@@ -57,7 +62,7 @@ class DaemonsTest {
 
   @Test
   void aDaemonIsFoundAfterTheChildHasExited(Sleepers sleepers) {
-    Command.of("setsid", "-f", "sleep", sleepers.seconds()).leftovers(Leftovers.STOP).run();
+    runAndStopLeftovers(Command.of("setsid", "-f", "sleep", sleepers.seconds()));
     sleepers.assertGone();
   }
 
@@ -87,7 +92,7 @@ class DaemonsTest {
   void aProcessThatKeepsHandingOverToANewSessionIsEnded(Sleepers sleepers) {
     String hop = "[ $2 -lt 3000 ] && exec setsid -f sh -c \"$0\" \"$0\" $1 $(($2 + 1)); sleep $1";
     for (int i = 0; i < 3; i++) {
-      Command.of("sh", "-c", hop, hop, sleepers.seconds(), "0").leftovers(Leftovers.STOP).run();
+      runAndStopLeftovers(Command.of("sh", "-c", hop, hop, sleepers.seconds(), "0"));
     }
     Await.elapse(Duration.ofMillis(50));
     sleepers.assertGone();
@@ -157,7 +162,7 @@ class DaemonsTest {
     Command atOnce = Command.of("setsid", "-f", "sleep", "9" + sleepers.seconds());
     for (int i = 0; i < STOPS / 2; i++) {
       if (random.nextBoolean()) {
-        atOnce.leftovers(Leftovers.STOP).run();
+        runAndStopLeftovers(atOnce);
       } else {
         Child child = shell(DAEMONIZE + "; exec sleep $1", "9" + sleepers.seconds()).spawn();
         LockSupport.parkNanos(random.nextInt(4_000_000));
