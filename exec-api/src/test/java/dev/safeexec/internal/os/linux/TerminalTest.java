@@ -127,7 +127,7 @@ class TerminalTest {
 
   @Test
   void aLeftoverMayWriteToTheTerminalAfterTheRun(@TempDir Path dir) throws IOException {
-    String late = "until [ -e go ]; do sleep 0.02; done; seq 50000 && echo >written";
+    String late = "until [ -e go ]; do sleep 0.02; done; head -c 99999 /dev/zero && echo >written";
     shell("trap '' HUP; setsid -f sh -c \"$1\"", late).directory(dir).terminal().run();
     Files.createFile(dir.resolve("go"));
     Await.until("the leftover's output", () -> Files.exists(dir.resolve("written")));
