@@ -32,9 +32,15 @@ final class StageCopier implements OutputReader {
   public void readAll(InputStream in) {
     connected.await();
     OutputStream out = next;
-    if (out == null) {
-      return;
+    if (out != null) {
+      // The JDK needs this monitor to close the pipe, which a descendant may read after the exit.
+      synchronized (out) {
+        copy(in, out);
+      }
     }
+  }
+
+  private void copy(InputStream in, OutputStream out) {
     while (true) {
       try {
         int count = in.read(buffer);

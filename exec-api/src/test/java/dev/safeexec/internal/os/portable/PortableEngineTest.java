@@ -21,6 +21,7 @@ import dev.safeexec.testing.LeakChecked;
 import dev.safeexec.testing.Needs;
 import dev.safeexec.testing.Sleepers;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +35,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The engine's own primitives, with no lifecycle above them. */
 @LeakChecked
@@ -163,6 +165,26 @@ class PortableEngineTest {
     assertThat(exitCode(stages.get(0))).isEqualTo(141);
     assertThat(exitCode(stages.get(1))).isZero();
     assertThat(stages.get(0).readerHadLeft()).isFalse();
+  }
+
+  @Test
+  void aDescendantOfTheNextStageReadsOnAfterThatStageHasExited(@TempDir Path dir) throws Exception {
+    Path copy = dir.resolve("copy");
+    List<OsProcess> stages =
+        start(
+            sh("exec cat", "", null, PIPE, STAGE),
+            sh(
+                "read first; exec 3<&0; cat <&3 >\"$1\" &",
+                copy.toString(),
+                null,
+                STAGE,
+                NULL_DEVICE));
+    stages.get(0).stdin().write("a\n".getBytes(ISO_8859_1), 0, 2);
+    exitCode(stages.get(1));
+    stages.get(0).stdin().write("b\n".getBytes(ISO_8859_1), 0, 2);
+    stages.get(0).stdin().close();
+    exitCode(stages.get(0));
+    Await.until("the copy", () -> Files.exists(copy) && Files.readString(copy).equals("b\n"));
   }
 
   @Test
