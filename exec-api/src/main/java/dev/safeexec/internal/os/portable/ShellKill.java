@@ -1,12 +1,15 @@
 package dev.safeexec.internal.os.portable;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.stream.Collectors.joining;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.safeexec.internal.os.unix.HelperProgram;
 import dev.safeexec.internal.os.unix.Suspender;
 import java.io.IOException;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +23,12 @@ final class ShellKill implements Suspender {
   private static final String SCRIPT =
       "trap '' HUP INT QUIT TERM; while read -r words; do"
           + " if kill -s $words; then printf Y; else printf N; fi; done";
+
+  /** The answers to a batch must fit in the smallest pipe, or the shell would stop reading. */
+  private static final int LARGEST_BATCH = 512;
+
+  /** Any thread adds to it. Only the holder of {@code SHELL_LOCK} removes. */
+  private static final Queue<Request> WAITING = new ConcurrentLinkedQueue<>();
 
   private static final Object SHELL_LOCK = new Object();
   private static final Object USERS_LOCK = new Object();
@@ -70,25 +79,53 @@ final class ShellKill implements Suspender {
     if (ProcessBuilders.WINDOWS) {
       return false;
     }
-    byte[] request = (signal + pids + "\n").getBytes(US_ASCII);
+    Request request = new Request(signal + pids + "\n");
     if (!using) {
       synchronized (USERS_LOCK) {
         users++;
       }
       using = true;
     }
+    WAITING.add(request);
     synchronized (SHELL_LOCK) {
-      try {
-        if (shell == null || !shell.isAlive()) {
-          shell = HelperProgram.start(List.of("/bin/sh", "-c", SCRIPT));
-        }
-        shell.getOutputStream().write(request);
-        shell.getOutputStream().flush();
-        return shell.getInputStream().read() == 'Y';
-      } catch (IOException noShell) {
-        // Stopping has to go on without a shell, or without processes or descriptors to spare.
-        return false;
+      while (!request.answered) {
+        sendWaiting();
       }
+      return request.sent;
+    }
+  }
+
+  /** Serves other threads' requests too, since a round trip costs far more than a line does. */
+  @GuardedBy("SHELL_LOCK")
+  private static void sendWaiting() {
+    List<Request> batch = WAITING.stream().limit(LARGEST_BATCH).toList();
+    byte[] lines =
+        batch.stream().map(request -> request.line).collect(joining()).getBytes(US_ASCII);
+    try {
+      if (shell == null || !shell.isAlive()) {
+        shell = HelperProgram.start(List.of("/bin/sh", "-c", SCRIPT));
+      }
+      shell.getOutputStream().write(lines);
+      shell.getOutputStream().flush();
+      for (int i = 0; i < batch.size(); i++) {
+        batch.get(i).sent = shell.getInputStream().read() == 'Y';
+      }
+    } catch (IOException noShell) {
+      // Stopping has to go on without a shell, or without processes or descriptors to spare.
+    }
+    for (int i = 0; i < batch.size(); i++) {
+      WAITING.remove().answered = true;
+    }
+  }
+
+  /** One line for the shell. Its other fields are guarded by {@code SHELL_LOCK}. */
+  private static final class Request {
+    final String line;
+    boolean answered;
+    boolean sent;
+
+    Request(String line) {
+      this.line = line;
     }
   }
 
