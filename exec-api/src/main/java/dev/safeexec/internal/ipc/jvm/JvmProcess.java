@@ -8,8 +8,8 @@ import dev.safeexec.command.Result;
 import dev.safeexec.command.RunException;
 import dev.safeexec.internal.base.MessageText;
 import dev.safeexec.internal.base.Times;
+import dev.safeexec.internal.command.ExitText;
 import dev.safeexec.internal.ipc.jvm.ForkedJvm.Exit;
-import dev.safeexec.internal.os.windows.WindowsCodes;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -81,12 +81,8 @@ final class JvmProcess {
       how = " threw an exception" + when;
     } else if (crash != null) {
       how = " crashed" + when + ": " + crash;
-    } else if (result.signal().isPresent()) {
-      how = " was killed by SIG" + result.signal().get() + when;
     } else {
-      String windowsName = WindowsCodes.exit(result.exitCode()).crash();
-      String named = windowsName == null ? "" : " (" + windowsName + ")";
-      how = " ended with exit code " + result.exitCode() + named + when;
+      how = " " + ExitText.of(result.exitCode(), result.signal()) + when;
     }
     return api.exited(name + how + detail, result, cause);
   }
