@@ -10,16 +10,15 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** How soon a new JVM answers, with and without a class-data archive. Times are seconds. */
 final class Starts {
   static final int RUNS = 15;
   static final String CACHE = "safeexec.cache.dir";
 
-  static final class Pid implements Task<Void, Long> {
+  static final class Pid implements Task<Integer, Long> {
     @Override
-    public Long run(@Nullable Void nothing) throws IOException {
+    public Long run(Integer unused) throws IOException {
       // ProcessHandle.current() would add the start-up of lambdas, which Node's half does not pay.
       return Long.valueOf(Files.readSymbolicLink(Path.of("/proc/self")).toString());
     }
@@ -52,14 +51,14 @@ final class Starts {
         });
   }
 
-  private static double replace(WorkerPool<Void, Long> pool) throws InterruptedException {
-    long victim = pool.call(null);
+  private static double replace(WorkerPool<Integer, Long> pool) throws InterruptedException {
+    long victim = pool.call(0);
     Thread.sleep(100);
     long start = System.nanoTime();
     ProcessHandle.of(victim).orElseThrow().destroyForcibly();
     while (true) {
       try {
-        if (pool.call(null) != victim) {
+        if (pool.call(0) != victim) {
           return (System.nanoTime() - start) / 1e9;
         }
       } catch (ForkExitException tookItAlong) {
