@@ -5,6 +5,7 @@ import static dev.safeexec.internal.base.Times.SECOND;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.safeexec.internal.os.Capability;
 import dev.safeexec.internal.os.Engine;
+import dev.safeexec.internal.os.Exit;
 import dev.safeexec.internal.os.LaunchException;
 import dev.safeexec.internal.os.OsProcess;
 import dev.safeexec.internal.os.OsString;
@@ -15,6 +16,7 @@ import dev.safeexec.internal.os.linux.libc.Descriptors;
 import dev.safeexec.internal.os.linux.libc.Libc;
 import dev.safeexec.internal.os.linux.libc.Loader;
 import dev.safeexec.internal.os.linux.libc.Scratch;
+import dev.safeexec.internal.os.linux.libc.Signals;
 import dev.safeexec.internal.os.linux.libc.Syscall;
 import dev.safeexec.internal.os.linux.sandbox.Confinements;
 import dev.safeexec.internal.os.linux.spawn.ChildStarter;
@@ -58,6 +60,8 @@ public final class LinuxEngine implements Engine {
     hasPidfd = canOpen(Syscall.PIDFD_OPEN.call(Syscall.GETPID.call(0), 0));
     suspension = canOpen(DirectModes.openTerminal()) ? new Suspension(table) : null;
     Dispositions.keepExitStatuses();
+    // A class whose initializer first runs while the heap is full stays broken, so run these now.
+    Exit unused = Exit.bySignal(Signals.KILL, Signals.name(Signals.KILL));
     starter = new ChildStarter(libc, environment, table.marker());
     drain = new Drain(starter, environment);
   }

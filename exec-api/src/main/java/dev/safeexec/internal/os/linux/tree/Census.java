@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * <p>A listing is no snapshot. A process may fork and exit after it was listed and before it is
  * examined, and then its child is not in the list. So the table is listed again until a listing
  * brings no process that had gone by the time it was examined.
+ *
+ * <p>It has no lambda, since one that is first linked while the heap is full can stay broken.
  */
 final class Census {
   private static final int MOST_LISTINGS = 100;
@@ -102,6 +104,7 @@ final class Census {
       return;
     }
     alive.put(root, new ArrayList<>());
+    unmarked.put(root, new HashMap<>());
     if (root.mark != Marker.NONE) {
       byMark.put(root.mark, root);
     }
@@ -198,7 +201,7 @@ final class Census {
       Stat stat = proc.stat(process.pid);
       add(root, process, stat);
       if (stat != null) {
-        unmarked.computeIfAbsent(root, none -> new HashMap<>()).put(process.pid, stat.startTime());
+        Objects.requireNonNull(unmarked.get(root)).put(process.pid, stat.startTime());
       }
     }
     return others.size() < before.size();
@@ -223,12 +226,13 @@ final class Census {
   }
 
   private int parentOf(int pid) {
-    return parents.computeIfAbsent(
-        pid,
-        unread -> {
-          Stat stat = proc.stat(pid);
-          return stat == null ? 0 : stat.parent();
-        });
+    Integer parent = parents.get(pid);
+    if (parent == null) {
+      Stat stat = proc.stat(pid);
+      parent = stat == null ? 0 : stat.parent();
+      parents.put(pid, parent);
+    }
+    return parent;
   }
 
   private void add(TreeRoot root, Member process, @Nullable Stat stat) {
