@@ -30,6 +30,8 @@ final class LimitKeeper implements Runnable {
   /** What a shell exits with when its last command died of SIGXFSZ. */
   private static final int FILE_TOO_LARGE = 128 + 25;
 
+  private static volatile boolean rehearsed;
+
   private final LimitsSpec limits;
 
   // All are guarded by this.
@@ -81,6 +83,13 @@ final class LimitKeeper implements Runnable {
   }
 
   synchronized void watch(ConfinedTree started) {
+    if (!rehearsed) {
+      // The first sample loads classes, during which a program could take a lot.
+      List<Long> pids = started.livePids();
+      new MemoryMeter(LimitsSpec.NONE).sample(pids);
+      new CpuMeter().sample(pids);
+      rehearsed = true;
+    }
     tree = started;
     alarm = Clock.system().newAlarm(this);
     alarm.ringWithin(pause);

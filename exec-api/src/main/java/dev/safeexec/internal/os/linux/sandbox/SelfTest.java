@@ -38,6 +38,9 @@ final class SelfTest {
       throw LaunchException.unsupported(
           "a sandbox needs Landlock (Linux 5.13), which this kernel lacks or its container refuses.");
     }
+    if (!Libc.get().has(Libc.Function.posix_spawn_file_actions_addfchdir_np)) {
+      throw LaunchException.unsupported("a sandbox needs glibc 2.29 or later, or musl.");
+    }
     if (!passed) {
       run(abi);
     }
