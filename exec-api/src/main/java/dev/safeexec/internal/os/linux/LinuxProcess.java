@@ -109,6 +109,9 @@ final class LinuxProcess implements OsProcess, ConfinedTree {
 
   @Override
   public ProcessTree tree(boolean sparingDaemons) {
+    if (held.confinement != null && held.confinement.isSurelyEmpty()) {
+      return new EmptyTree();
+    }
     return held.table.tree(root, sparingDaemons);
   }
 

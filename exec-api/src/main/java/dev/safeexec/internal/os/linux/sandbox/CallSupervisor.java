@@ -90,6 +90,11 @@ final class CallSupervisor {
     call.answer(errno);
   }
 
+  /** Tells whether no process has the filter any more. Before Linux 6.11 a zombie still has it. */
+  synchronized boolean hasNoCallers() {
+    return !closed && listener.poll(0) == Descriptors.POLLHUP;
+  }
+
   private synchronized boolean isClosed() {
     return closed;
   }

@@ -76,6 +76,14 @@ final class ConfinedProcess implements Confinement {
       keeper.watch(tree);
     }
     HeldLaunch.resume((int) tree.pid());
+    if (enclosure != null) {
+      enclosure.closeRulesets();
+    }
+  }
+
+  @Override
+  public boolean isSurelyEmpty() {
+    return enclosure != null && enclosure.isSurelyEmpty();
   }
 
   @Override

@@ -207,7 +207,6 @@ final class Enclosure {
   }
 
   void supervise(ConfinedTree tree) throws LaunchException {
-    closeRulesets();
     supervisor = new CallSupervisor(Objects.requireNonNull(listener), writeGrants, tree);
     listener = null;
     try {
@@ -218,7 +217,12 @@ final class Enclosure {
     }
   }
 
-  private void closeRulesets() {
+  boolean isSurelyEmpty() {
+    return supervisor != null && supervisor.hasNoCallers();
+  }
+
+  /** Frees what only the launch needed. */
+  void closeRulesets() {
     while (!rulesets.isEmpty()) {
       rulesets.remove(rulesets.size() - 1).close();
     }

@@ -42,6 +42,9 @@ public interface Confinement {
   /** Returns the limit that the tree is known to have passed, if any. */
   @Nullable PassedLimit passedLimit(Exit exit, @Nullable ResourceUse waited);
 
+  /** Tells whether the tree is known to have no live member, which spares a census. */
+  boolean isSurelyEmpty();
+
   /** Frees everything, also after a failed start. It may be called more than once. */
   void release();
 }
