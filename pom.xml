@@ -23,7 +23,7 @@
 
   <properties>
     <!-- Not maven.compiler.release: a module empties this, and the Javadoc plugin fails on that. -->
-    <java.release>17</java.release>
+    <java.release>25</java.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Fixed, so that two builds of one commit are equal. -->
@@ -35,10 +35,10 @@
     <maven.source.skip>${unpublished}</maven.source.skip>
     <maven.javadoc.skip>${unpublished}</maven.javadoc.skip>
     <flatten.skip>${unpublished}</flatten.skip>
-    <!-- The last Error Prone and google-java-format that run on JDK 17. -->
-    <errorprone.version>2.42.0</errorprone.version>
-    <google-java-format.version>1.28.0</google-java-format.version>
-    <errorprone.flags>-XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
+    <errorprone.version>2.54.0</errorprone.version>
+    <google-java-format.version>2.0.0</google-java-format.version>
+    <!-- A switch over patterns links through invokedynamic, which costs milliseconds on a cold start. -->
+    <errorprone.flags>-XepExcludedPaths:.*/generated-sources/.* -Xep:IfChainToSwitch:OFF</errorprone.flags>
     <errorprone.main>-Xplugin:ErrorProne ${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.safeexec</errorprone.main>
     <errorprone.test>-Xplugin:ErrorProne ${errorprone.flags} -Xep:NullAway:OFF</errorprone.test>
   </properties>
@@ -66,8 +66,9 @@
         <version>33.8.0-jre</version>
       </dependency>
       <dependency>
+        <!-- For the benchmarks' peers. -->
         <groupId>net.java.dev.jna</groupId>
-        <artifactId>jna-jpms</artifactId>
+        <artifactId>jna</artifactId>
         <version>5.19.1</version>
       </dependency>
       <dependency>
@@ -103,12 +104,12 @@
       <dependency>
         <groupId>org.eclipse.jetty</groupId>
         <artifactId>jetty-server</artifactId>
-        <version>12.1.15</version>
+        <version>12.1.16</version>
       </dependency>
       <dependency>
         <groupId>io.netty</groupId>
         <artifactId>netty-codec-http</artifactId>
-        <version>4.2.21.Final</version>
+        <version>4.2.22.Final</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -165,11 +166,11 @@
         </plugin>
         <plugin>
           <artifactId>maven-invoker-plugin</artifactId>
-          <version>3.10.1</version>
+          <version>3.11.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
-          <version>3.6.1</version>
+          <version>3.7.0</version>
           <configuration>
             <useModulePath>false</useModulePath>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
@@ -179,6 +180,27 @@
     </pluginManagement>
 
     <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion>
+                  <version>[25,)</version>
+                </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>[3.10,)</version>
+                </requireMavenVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
@@ -227,11 +249,11 @@
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
+        <version>3.12.0</version>
         <configuration>
           <java>
             <includes>
-              <include>src/main/java*/**/*.java</include>
+              <include>src/main/java/**/*.java</include>
               <include>src/test/java/**/*.java</include>
             </includes>
             <googleJavaFormat>
@@ -252,7 +274,7 @@
       <!-- What a repository needs besides the jar. It is made after package, which stays quick. -->
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
-        <version>3.4.0</version>
+        <version>3.5.0</version>
         <executions>
           <execution>
             <phase>verify</phase>
@@ -289,7 +311,7 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>flatten-maven-plugin</artifactId>
-        <version>1.8.0</version>
+        <version>1.10.2</version>
         <configuration>
           <flattenMode>ossrh</flattenMode>
           <outputDirectory>${project.build.directory}</outputDirectory>
@@ -309,16 +331,6 @@
 
   <profiles>
     <profile>
-      <!-- Spotless refuses an older formatter on these JDKs. -->
-      <id>newer-formatter</id>
-      <activation>
-        <jdk>[25,)</jdk>
-      </activation>
-      <properties>
-        <google-java-format.version>1.30.0</google-java-format.version>
-      </properties>
-    </profile>
-    <profile>
       <!-- For the edit-and-run loop: no Error Prone, no format check and no Javadoc. -->
       <id>quick</id>
       <activation>
@@ -332,32 +344,6 @@
         <spotless.check.skip>true</spotless.check.skip>
         <maven.javadoc.skip>true</maven.javadoc.skip>
       </properties>
-    </profile>
-    <profile>
-      <id>release</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-enforcer-plugin</artifactId>
-            <version>3.6.2</version>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>enforce</goal>
-                </goals>
-                <configuration>
-                  <rules>
-                    <requireJavaVersion>
-                      <version>[22,)</version>
-                      <message>Build a release on JDK 22 or later. An older one leaves out the java.lang.foreign binding.</message>
-                    </requireJavaVersion>
-                  </rules>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
     </profile>
   </profiles>
 </project>

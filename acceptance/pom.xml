@@ -55,7 +55,7 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-core</artifactId>
-      <version>1.15.4</version>
+      <version>1.18.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -15,7 +15,7 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
-    <slf4j.version>2.0.17</slf4j.version>
+    <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
   <dependencies>
@@ -43,24 +43,11 @@
     <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>nuprocess</artifactId>
-      <exclusions>
-        <!-- exec-api brings a newer one under another name. -->
-        <exclusion>
-          <groupId>net.java.dev.jna</groupId>
-          <artifactId>jna</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.jetbrains.pty4j</groupId>
       <artifactId>pty4j</artifactId>
       <version>0.13.12</version>
-      <exclusions>
-        <exclusion>
-          <groupId>net.java.dev.jna</groupId>
-          <artifactId>jna</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

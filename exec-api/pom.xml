@@ -16,7 +16,7 @@
   <properties>
     <unpublished>false</unpublished>
     <skipPortable>${maven.test.skip}</skipPortable>
-    <!-- Tests run on the jar, since only a jar has multi-release classes. -->
+    <!-- Tests run on the jar, which they also copy, nest in other jars and put on the module path. -->
     <tested.jar>${project.build.directory}/${project.build.finalName}.jar</tested.jar>
   </properties>
 
@@ -24,10 +24,6 @@
     <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>net.java.dev.jna</groupId>
-      <artifactId>jna-jpms</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.errorprone</groupId>
@@ -60,7 +56,7 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-loader-tools</artifactId>
-      <version>3.5.16</version>
+      <version>4.2.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -76,7 +72,7 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
-      <version>2.0.17</version>
+      <version>2.0.20</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -89,13 +85,6 @@
           <execution>
             <id>default-jar</id>
             <phase>process-classes</phase>
-            <configuration>
-              <archive>
-                <manifestEntries>
-                  <Multi-Release>true</Multi-Release>
-                </manifestEntries>
-              </archive>
-            </configuration>
           </execution>
         </executions>
       </plugin>
@@ -130,38 +119,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <id>foreign-binding</id>
-      <activation>
-        <jdk>[22,)</jdk>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>java22</id>
-                <goals>
-                  <goal>compile</goal>
-                </goals>
-                <configuration>
-                  <release>22</release>
-                  <multiReleaseOutput>true</multiReleaseOutput>
-                  <compileSourceRoots>
-                    <root>${project.basedir}/src/main/java22</root>
-                  </compileSourceRoots>
-                  <compilerArgs combine.children="append">
-                    <arg>${errorprone.main}</arg>
-                  </compilerArgs>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

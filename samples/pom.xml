@@ -35,7 +35,7 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
-      <version>2.0.17</version>
+      <version>2.0.20</version>
     </dependency>
 
     <!-- Puts the plugin ahead of this module in the build. A test also runs it. -->

@@ -2,7 +2,6 @@
 @SuppressWarnings("module") // dev.safeexec.testing is built after this one.
 module dev.safeexec {
   requires com.google.common;
-  requires com.sun.jna;
   requires jdk.unsupported;
   requires static com.google.errorprone.annotations;
   requires static java.management;

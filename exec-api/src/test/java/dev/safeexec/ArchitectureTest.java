@@ -122,7 +122,7 @@ class ArchitectureTest {
         .resideOutsideOfPackage("dev.safeexec.internal.os..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("com.sun.jna..", "java.lang.foreign..")
+        .haveFullyQualifiedName("java.lang.foreign.Linker")
         .orShould()
         .dependOnClassesThat(
             describe("are ProcessBuilder", type -> type.isEquivalentTo(ProcessBuilder.class)))
@@ -171,9 +171,7 @@ class ArchitectureTest {
     assertThat(signatures)
         .isNotEmpty()
         .filteredOn(
-            signature ->
-                signature.matches(
-                    ".*(com\\.google\\.common|com\\.sun\\.jna|safeexec\\.internal)\\..*"))
+            signature -> signature.matches(".*(com\\.google\\.common|safeexec\\.internal)\\..*"))
         .isEmpty();
   }
 

@@ -88,10 +88,7 @@ class PackagingTest {
                         Published.jar("exec-testing", ""))
                     .map(Path::toString),
                 Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-                    .filter(
-                        jar ->
-                            jar.matches(
-                                ".*\\b(guava|failureaccess|jna-jpms|jspecify)-[^/]*\\.jar")))
+                    .filter(jar -> jar.matches(".*\\b(guava|failureaccess|jspecify)-[^/]*\\.jar")))
             .collect(Collectors.joining(File.pathSeparator));
     Path bin = Path.of(System.getProperty("java.home"), "bin");
     Command.of(bin.resolve("javac"), "-p", modules, "-d")
@@ -110,14 +107,13 @@ class PackagingTest {
   @Test
   void moduleExportsThePublicPackagesOnly() {
     assertThat(library().exports())
-        .allSatisfy(
-            exports ->
-                assertThat(exports.targets())
-                    .as(exports.source())
-                    .isEqualTo(
-                        exports.source().contains(".internal")
-                            ? Set.of("dev.safeexec.testing")
-                            : Set.of()))
+        .allSatisfy(exports ->
+            assertThat(exports.targets())
+                .as(exports.source())
+                .isEqualTo(
+                    exports.source().contains(".internal")
+                        ? Set.of("dev.safeexec.testing")
+                        : Set.of()))
         .map(exports -> exports.source().replace("dev.safeexec", ""))
         .contains(
             "",

@@ -55,8 +55,7 @@ public final class Benchmarks {
               "crowd",
               "threads and launch time with 500 and 2,000 live children",
               CrowdTable::print),
-          table(
-              "virtual", "virtual beside platform threads (JDK 21 or later)", VirtualTable::print),
+          table("virtual", "virtual beside platform threads ", VirtualTable::print),
           table("stops", "100 and 1,000 children stopped at once", StopsTable::print),
           table("terminal", "pseudo-terminals beside pty4j", TerminalTable::print),
           table("fakes", "a faked echo beside the real one", FakesTable::print),

@@ -111,7 +111,7 @@ final class WorkerConnection<I extends @Nullable Object, O extends @Nullable Obj
     link.raise(Flag.DRAIN);
     if (relayed != null) {
       // Only the primary knows of connections that the worker has not accepted yet.
-      var unused = relayed.awaitIdle(Math.min(nanos, Times.nanos(settings.keepAliveGrace())));
+      var _ = relayed.awaitIdle(Math.min(nanos, Times.nanos(settings.keepAliveGrace())));
     }
     link.raise(Flag.FINISHED);
     drained = link.awaitGone(Times.left(nanos, start));

@@ -96,10 +96,9 @@ final class WorkerDrain {
 
   private static boolean callsExit(StackTraceElement[] stack) {
     return Arrays.stream(stack)
-        .anyMatch(
-            frame ->
-                frame.getClassName().equals("java.lang.Runtime")
-                    && frame.getMethodName().equals("exit"));
+        .anyMatch(frame ->
+            frame.getClassName().equals("java.lang.Runtime")
+                && frame.getMethodName().equals("exit"));
   }
 
   private void drain() throws InterruptedException {

@@ -48,21 +48,20 @@ final class WorkerEntry implements EntryPoint {
    */
   private static void exitIfAThreadRunsOut() {
     Thread.UncaughtExceptionHandler former = Thread.getDefaultUncaughtExceptionHandler();
-    Thread.setDefaultUncaughtExceptionHandler(
-        (thread, thrown) -> {
-          try {
-            if (former != null) {
-              former.uncaughtException(thread, thrown);
-            } else {
-              System.err.print("Exception in thread \"" + thread.getName() + "\" ");
-              thrown.printStackTrace();
-            }
-          } finally {
-            if (thrown instanceof OutOfMemoryError) {
-              Runtime.getRuntime().halt(OUT_OF_MEMORY);
-            }
-          }
-        });
+    Thread.setDefaultUncaughtExceptionHandler((thread, thrown) -> {
+      try {
+        if (former != null) {
+          former.uncaughtException(thread, thrown);
+        } else {
+          System.err.print("Exception in thread \"" + thread.getName() + "\" ");
+          thrown.printStackTrace();
+        }
+      } finally {
+        if (thrown instanceof OutOfMemoryError) {
+          Runtime.getRuntime().halt(OUT_OF_MEMORY);
+        }
+      }
+    });
   }
 
   private record ThisWorker(

@@ -104,7 +104,7 @@ final class WorkerTracker<I extends @Nullable Object, O extends @Nullable Object
   void awaitResponsesSent(long nanos) throws InterruptedException {
     long start = System.nanoTime();
     for (Backend backend : departed) {
-      var unused = backend.awaitIdle(Times.left(nanos, start));
+      var _ = backend.awaitIdle(Times.left(nanos, start));
     }
   }
 

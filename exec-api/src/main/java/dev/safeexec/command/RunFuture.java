@@ -37,7 +37,7 @@ final class RunFuture extends CompletableFuture<Result> {
   /** Returns the only handle to a run, which must not go on once the future has an answer. */
   static RunFuture owning(Execution execution) {
     RunFuture future = watching(execution);
-    var unused = future.whenComplete((result, failure) -> execution.run.requestStop(CANCELLED));
+    var _ = future.whenComplete((result, failure) -> execution.run.requestStop(CANCELLED));
     return future;
   }
 

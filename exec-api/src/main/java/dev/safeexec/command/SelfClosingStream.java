@@ -49,6 +49,7 @@ final class SelfClosingStream implements InvocationHandler {
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality") // The very object is meant.
   public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] args)
       throws Throwable {
     if (args != null && method.getName().equals("equals")) {

@@ -11,28 +11,20 @@ final class ToolsInUse {
 
   private static volatile boolean loggingSeen;
 
-  /**
-   * Up to JDK 21, every package of the class-data archive counts as loaded, used or not. There the
-   * JDK's logging is taken to be in use from the second command on.
-   */
-  private static volatile boolean trustsJdkPackages = Runtime.version().feature() > 21;
-
   private ToolsInUse() {}
 
   static boolean flightRecorder() {
     return hasAny(List.of("jdk.jfr.internal"));
   }
 
-  /** Is called once for each command. */
   static boolean logging() {
     if (!loggingSeen) {
       loggingSeen =
           hasAny(LOGGING_LIBRARIES)
-              || (trustsJdkPackages && hasAny(JDK_LOGGING))
+              || hasAny(JDK_LOGGING)
               || System.getProperty("java.util.logging.config.file") != null
               || System.getProperty("java.util.logging.config.class") != null
               || Boolean.getBoolean("safeexec.log");
-      trustsJdkPackages = true;
     }
     return loggingSeen;
   }

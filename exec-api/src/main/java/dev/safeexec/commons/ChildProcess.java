@@ -57,7 +57,7 @@ final class ChildProcess extends RunAsProcess {
     stdin = new ProcessInput(child.stdin(), this::hasEnded);
     stdout = new ProcessOutput(child, run, false, pumped);
     stderr = new ProcessOutput(child, run, true, pumped);
-    var unused = end.whenComplete(this::end);
+    var _ = end.whenComplete(this::end);
   }
 
   private void end(@Nullable Result result, @Nullable Throwable thrown) {

@@ -62,7 +62,7 @@ final class ProcessInput extends OutputStream {
     if (!flushScheduled) {
       flushScheduled = true;
       // The timer's own thread must not block.
-      var unused = Threads.schedule(() -> Threads.execute(this::flushLate), FLUSH_DELAY);
+      var _ = Threads.schedule(() -> Threads.execute(this::flushLate), FLUSH_DELAY);
     }
     if (buffer == null) {
       buffer = new BufferedOutputStream(pipe, BUFFER_SIZE);

@@ -96,123 +96,75 @@ public final class SharedMemory implements AutoCloseable {
   /** Reads a byte. */
   public byte getByte(long offset) {
     ByteBuffer chunk = enter(offset, Byte.BYTES);
-    try {
-      return chunk.get(index(offset));
-    } finally {
-      lease.leave();
-    }
+    return chunk.get(index(offset));
   }
 
   /** Writes a byte. */
   public void putByte(long offset, byte value) {
     ByteBuffer chunk = enter(offset, Byte.BYTES);
-    try {
-      chunk.put(index(offset), value);
-    } finally {
-      lease.leave();
-    }
+    chunk.put(index(offset), value);
   }
 
   /** Reads an int atomically. */
   public int getInt(long offset) {
     ByteBuffer chunk = enter(offset, Integer.BYTES);
-    try {
-      return (int) INT.getVolatile(chunk, index(offset));
-    } finally {
-      lease.leave();
-    }
+    return (int) INT.getVolatile(chunk, index(offset));
   }
 
   /** Writes an int atomically. */
   public void putInt(long offset, int value) {
     ByteBuffer chunk = enter(offset, Integer.BYTES);
-    try {
-      INT.setVolatile(chunk, index(offset), value);
-    } finally {
-      lease.leave();
-    }
+    INT.setVolatile(chunk, index(offset), value);
   }
 
   /** Adds to an int atomically, and returns its previous value. */
   @CanIgnoreReturnValue
   public int addInt(long offset, int delta) {
     ByteBuffer chunk = enter(offset, Integer.BYTES);
-    try {
-      return (int) INT.getAndAdd(chunk, index(offset), delta);
-    } finally {
-      lease.leave();
-    }
+    return (int) INT.getAndAdd(chunk, index(offset), delta);
   }
 
   /** Replaces an int atomically, and returns its previous value. */
   public int exchangeInt(long offset, int value) {
     ByteBuffer chunk = enter(offset, Integer.BYTES);
-    try {
-      return (int) INT.getAndSet(chunk, index(offset), value);
-    } finally {
-      lease.leave();
-    }
+    return (int) INT.getAndSet(chunk, index(offset), value);
   }
 
   /** Replaces an int atomically if it is as expected, and says whether it was. */
   public boolean compareAndSetInt(long offset, int expected, int value) {
     ByteBuffer chunk = enter(offset, Integer.BYTES);
-    try {
-      return INT.compareAndSet(chunk, index(offset), expected, value);
-    } finally {
-      lease.leave();
-    }
+    return INT.compareAndSet(chunk, index(offset), expected, value);
   }
 
   /** Reads a long atomically. */
   public long getLong(long offset) {
     ByteBuffer chunk = enter(offset, Long.BYTES);
-    try {
-      return (long) LONG.getVolatile(chunk, index(offset));
-    } finally {
-      lease.leave();
-    }
+    return (long) LONG.getVolatile(chunk, index(offset));
   }
 
   /** Writes a long atomically. */
   public void putLong(long offset, long value) {
     ByteBuffer chunk = enter(offset, Long.BYTES);
-    try {
-      LONG.setVolatile(chunk, index(offset), value);
-    } finally {
-      lease.leave();
-    }
+    LONG.setVolatile(chunk, index(offset), value);
   }
 
   /** Adds to a long atomically, and returns its previous value. */
   @CanIgnoreReturnValue
   public long addLong(long offset, long delta) {
     ByteBuffer chunk = enter(offset, Long.BYTES);
-    try {
-      return (long) LONG.getAndAdd(chunk, index(offset), delta);
-    } finally {
-      lease.leave();
-    }
+    return (long) LONG.getAndAdd(chunk, index(offset), delta);
   }
 
   /** Replaces a long atomically, and returns its previous value. */
   public long exchangeLong(long offset, long value) {
     ByteBuffer chunk = enter(offset, Long.BYTES);
-    try {
-      return (long) LONG.getAndSet(chunk, index(offset), value);
-    } finally {
-      lease.leave();
-    }
+    return (long) LONG.getAndSet(chunk, index(offset), value);
   }
 
   /** Replaces a long atomically if it is as expected, and says whether it was. */
   public boolean compareAndSetLong(long offset, long expected, long value) {
     ByteBuffer chunk = enter(offset, Long.BYTES);
-    try {
-      return LONG.compareAndSet(chunk, index(offset), expected, value);
-    } finally {
-      lease.leave();
-    }
+    return LONG.compareAndSet(chunk, index(offset), expected, value);
   }
 
   /** Fills an array from the memory. */
@@ -350,11 +302,7 @@ public final class SharedMemory implements AutoCloseable {
         Mapping.pause(waited, limit - waited);
       } else {
         Mapping mapping = enter(offset, Integer.BYTES, Integer.BYTES);
-        try {
-          mapping.sleep(offset, whileValue, waited, limit - waited);
-        } finally {
-          lease.leave();
-        }
+        mapping.sleep(offset, whileValue, waited, limit - waited);
       }
     }
     return true;
@@ -363,12 +311,8 @@ public final class SharedMemory implements AutoCloseable {
   /** Makes every thread that {@linkplain #await awaits} an int, in any JVM, look at it now. */
   public void wake(long offset) {
     Mapping mapping = enter(offset, Integer.BYTES, Integer.BYTES);
-    try {
-      if (hasSystemCalls()) {
-        mapping.wake(offset);
-      }
-    } finally {
-      lease.leave();
+    if (hasSystemCalls()) {
+      mapping.wake(offset);
     }
   }
 
@@ -396,11 +340,7 @@ public final class SharedMemory implements AutoCloseable {
 
   private void copy(long offset, int items, int itemBytes, Mapping.Piece action) {
     Mapping mapping = enter(offset, (long) items * itemBytes, itemBytes);
-    try {
-      mapping.forEachPiece(offset, items, itemBytes, action);
-    } finally {
-      lease.leave();
-    }
+    mapping.forEachPiece(offset, items, itemBytes, action);
   }
 
   private ByteBuffer enter(long offset, int width) {

@@ -54,7 +54,7 @@ final class PoolWorker extends JvmMember {
     link.raise(Flag.FINISHED);
     long limit = Math.min(nanos, Math.max(settings.timeoutNanos(), EXIT_NANOS));
     if (link.awaitRaised(Flag.FINISHED, leaving() ? limit : EXIT_NANOS)) {
-      var unused = link.awaitGone(EXIT_NANOS);
+      var _ = link.awaitGone(EXIT_NANOS);
     }
   }
 

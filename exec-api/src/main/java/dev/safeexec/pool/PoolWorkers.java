@@ -174,7 +174,7 @@ final class PoolWorkers implements JvmLauncher<PoolWorker>, MemberListener<PoolW
     boolean interrupted = Thread.interrupted();
     for (boolean done = false; !done; ) {
       try {
-        var unused = queue.drain(Times.NEVER);
+        var _ = queue.drain(Times.NEVER);
         queue.publisher.skipProgress();
         done = queue.publisher.awaitPublished(Times.NEVER);
       } catch (InterruptedException e) {

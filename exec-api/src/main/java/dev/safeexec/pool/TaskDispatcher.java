@@ -281,7 +281,7 @@ final class TaskDispatcher {
     }
     worker.expectExit();
     takeBack(1);
-    var unused = tickets.claim(task.ticket); // It must not start during the worker's last moments.
+    var _ = tickets.claim(task.ticket); // It must not start during the worker's last moments.
     try {
       jvm.stop();
     } catch (ExecException survivors) {

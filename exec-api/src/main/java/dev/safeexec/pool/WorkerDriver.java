@@ -163,7 +163,7 @@ final class WorkerDriver extends SpinWait {
         }
       }
       // The caller has not been given the future, so this runs no callback.
-      var unused = publishAll();
+      var _ = publishAll();
     } catch (RuntimeException | Error e) {
       // The driver's own thread carries on from here, and the caller waits for the future.
       if (!ResourceProbe.isShortage(e)) {

@@ -45,7 +45,7 @@ final class WorkerEntry implements EntryPoint {
     Link link = pool.link();
     TaskTickets tickets = new TaskTickets(link.sharedArea());
     // Links the VarHandle now, not in the first task's time.
-    var unused = tickets.claim(-TaskTickets.COUNT);
+    var _ = tickets.claim(-TaskTickets.COUNT);
     link.raise(Flag.READY);
     long ticket = 0;
     for (Frame frame = next(link); frame != Frame.END; frame = next(link)) {

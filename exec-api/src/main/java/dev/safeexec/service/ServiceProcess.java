@@ -113,7 +113,7 @@ final class ServiceProcess extends Member {
   @Override
   protected void awaitEnd() throws InterruptedException {
     if (liveness == null) {
-      var unused = endsWithin(Times.NEVER);
+      var _ = endsWithin(Times.NEVER);
     } else {
       watch(liveness);
     }

@@ -116,13 +116,12 @@ class ClusterTest {
       try (TypedCluster<Order> cluster =
           Clusters.of(Counting.class)
               .workers(2)
-              .onMessage(
-                  (from, text) -> {
-                    heard.add(text);
-                    if (text.equals("hello")) {
-                      from.reply(new Counter(counter));
-                    }
-                  })
+              .onMessage((from, text) -> {
+                heard.add(text);
+                if (text.equals("hello")) {
+                  from.reply(new Counter(counter));
+                }
+              })
               .start()) {
         assertThat(cluster.broadcast(new Add(100))).isEqualTo(2);
         cluster.send(2, new Add(1));

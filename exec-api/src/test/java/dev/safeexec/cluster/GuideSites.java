@@ -25,7 +25,8 @@ public final class GuideSites {
       org.eclipse.jetty.http org.eclipse.jetty.server org.eclipse.jetty.util
       io.netty.bootstrap io.netty.buffer io.netty.channel io.netty.channel.group
       io.netty.channel.nio io.netty.channel.socket.nio io.netty.handler.codec.http
-      io.netty.util.concurrent""";
+      io.netty.util.concurrent\
+      """;
 
   private final Path classes;
 

@@ -149,17 +149,16 @@ class RestartTest {
       var listener = worker.listener();
       boolean direct = worker.args().get(0).equals("direct");
       var server =
-          new Thread(
-              () -> {
-                try (var client = listener.accept()) {
-                  while (client.isOpen()) {
-                    cache.add(
-                        direct ? ByteBuffer.allocateDirect(1 << 30) : ByteBuffer.allocate(1 << 20));
-                  }
-                } catch (IOException drained) {
-                  // Nobody connected.
-                }
-              });
+          new Thread(() -> {
+            try (var client = listener.accept()) {
+              while (client.isOpen()) {
+                cache.add(
+                    direct ? ByteBuffer.allocateDirect(1 << 30) : ByteBuffer.allocate(1 << 20));
+              }
+            } catch (IOException drained) {
+              // Nobody connected.
+            }
+          });
       server.start();
       worker.ready();
       worker.awaitDrain();

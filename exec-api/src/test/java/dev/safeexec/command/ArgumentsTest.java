@@ -103,13 +103,11 @@ class ArgumentsTest {
   void oneCommandServesManyThreadsAtOnce() throws Exception {
     var threads =
         IntStream.range(0, 8)
-            .mapToObj(
-                thread ->
-                    inBackground(
-                        () ->
-                            Stream.generate(() -> PRINT.args("t" + thread).run().stdout().text())
-                                .limit(10)
-                                .toList()))
+            .mapToObj(thread ->
+                inBackground(() ->
+                    Stream.generate(() -> PRINT.args("t" + thread).run().stdout().text())
+                        .limit(10)
+                        .toList()))
             .toList();
     for (int i = 0; i < threads.size(); i++) {
       assertThat(threads.get(i).join()).containsOnly("[t" + i + "]");
@@ -128,7 +126,7 @@ class ArgumentsTest {
             () -> touch.args(bad),
             () -> touch.args(bad + "x"),
             () -> touch.secretArg(bad),
-            () -> touch.arg("fine", unused -> bad),
+            () -> touch.arg("fine", _ -> bad),
             () -> touch.env("NAME", bad),
             () -> touch.env("N" + (char) character, "value"),
             () -> shell("touch \"$1\"", witness.toString(), bad));

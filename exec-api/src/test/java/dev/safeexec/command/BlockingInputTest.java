@@ -44,12 +44,11 @@ class BlockingInputTest {
     Command echo = Command.of("echo").stdout(Sink.file(fifo()));
     var started = new CountDownLatch(1);
     var caller =
-        Fixtures.inBackground(
-            () -> {
-              Child child = echo.spawn();
-              started.countDown();
-              return child.waitFor();
-            });
+        Fixtures.inBackground(() -> {
+          Child child = echo.spawn();
+          started.countDown();
+          return child.waitFor();
+        });
     started.await();
     caller.thread().interrupt();
     Fixtures.causeOf(ExecCancelledException.class, caller.result());

@@ -63,13 +63,12 @@ class ConversationTest {
   @Test
   void closeDoesNotRepeatTheFailureThatAReadThrew() {
     Throwable thrown =
-        catchThrowable(
-            () -> {
-              try (Child child = Command.shell("read line; exit 3").stdin(Source.pipe()).spawn()) {
-                child.sendLine("go");
-                child.stdout().nextLine(PATIENCE);
-              }
-            });
+        catchThrowable(() -> {
+          try (Child child = Command.shell("read line; exit 3").stdin(Source.pipe()).spawn()) {
+            child.sendLine("go");
+            child.stdout().nextLine(PATIENCE);
+          }
+        });
 
     assertThat(thrown).isInstanceOf(ExitException.class).hasNoSuppressedExceptions();
   }

@@ -6,7 +6,6 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ImmutableList;
-import com.sun.jna.Native;
 import dev.safeexec.Exec;
 import dev.safeexec.testing.Await;
 import dev.safeexec.testing.Essentials;
@@ -23,18 +22,16 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The library works however it is packaged and whoever runs it. */
 @LeakChecked
 class DeploymentTest {
-  private static final boolean HAS_FOREIGN_API = Runtime.version().feature() >= 22;
+
   private static final String ENGINE = onLinuxEngine() ? "linux" : "portable";
   private static final Path TESTS = Jvm.locationOf(Essentials.class);
   private static final Path LIBRARY = Jvm.locationOf(Exec.class);
   private static final Path GUAVA = Jvm.locationOf(ImmutableList.class);
-  private static final Path JNA = Jvm.locationOf(Native.class);
+
   private static final Path GUAVA_INTERNALS =
       Jvm.locationOf(com.google.common.util.concurrent.internal.InternalFutures.class);
 
@@ -44,7 +41,7 @@ class DeploymentTest {
   void asAUserWithoutPrivilegesOrAHome() throws Exception {
     Jvm jvm = Jvm.of(Essentials.class);
     if (isRoot()) {
-      List<Path> entries = List.of(TESTS, LIBRARY, GUAVA, JNA);
+      List<Path> entries = List.of(TESTS, LIBRARY, GUAVA);
       Command.of("cp", "-r").args(entries.stream().map(Path::toString).toList()).arg(dir).run();
       Command.of("chmod", "-R", "a+rX").arg(dir).run();
       jvm.classPath(entries.stream().map(entry -> dir.resolve(entry.getFileName())).toList())
@@ -80,59 +77,37 @@ class DeploymentTest {
     Jvm jvm =
         Jvm.of(Essentials.class)
             .classPath(List.of(TESTS))
-            .options("--module-path", Jvm.join(List.of(LIBRARY, GUAVA, GUAVA_INTERNALS, JNA)))
-            .options(
-                "--add-modules=dev.safeexec", "--enable-native-access=dev.safeexec,com.sun.jna");
+            .options("--module-path", Jvm.join(List.of(LIBRARY, GUAVA, GUAVA_INTERNALS)))
+            .options("--add-modules=dev.safeexec", "--enable-native-access=dev.safeexec");
     assertWorks(jvm, ENGINE);
   }
 
   @LinuxEngineOnly
   @Test
-  void withoutJna() throws Exception {
-    assertWorksWithoutJna(Jvm.of(Essentials.class).classPath(List.of(TESTS, LIBRARY, GUAVA)));
-  }
-
-  @LinuxEngineOnly
-  @Test
-  void whenJnaCannotUnpack() throws Exception {
-    assertWorksWithoutJna(
-        Jvm.of(Essentials.class).options("-Djna.tmpdir=/dev/null/none", "-Djna.nosys=true"));
-  }
-
-  @LinuxEngineOnly
-  @Test
   void whenNativeAccessIsDenied() throws Exception {
-    int jdk = Runtime.version().feature();
-    String denial =
-        jdk >= 24
-            ? "--illegal-native-access=deny"
-            : HAS_FOREIGN_API ? "--enable-native-access=java.logging" : "-Djna.noclasspath=true";
-    Jvm jvm = Jvm.of(Essentials.class).withoutNativeAccess().options(denial, "-Djna.nosys=true");
-    assertThat(assertWorks(jvm, "portable"))
-        .containsIgnoringCase(HAS_FOREIGN_API ? "native" : "JNA");
+    Jvm jvm =
+        Jvm.of(Essentials.class).withoutNativeAccess().options("--illegal-native-access=deny");
+    assertThat(assertWorks(jvm, "portable")).containsIgnoringCase("native");
   }
 
   @Test
-  void jnaIsLoadedOnlyWhereNothingElseReachesLibcAndGuavaNotAtAll() throws Exception {
+  void theLinkerIsLoadedForTheNativeEngineOnlyAndGuavaNotAtAll() throws Exception {
     Path log = dir.resolve("classes");
     assertWorks(Jvm.of(Essentials.class).options("-Xlog:class+load:file=" + log), ENGINE);
     String loaded = Files.readString(log);
-    assertThat(loaded.contains(" com.sun.jna."))
-        .as("JNA")
-        .isEqualTo(onLinuxEngine() && !HAS_FOREIGN_API);
+
     assertThat(loaded.contains(" java.lang.foreign.Linker "))
         .as("the foreign linker")
-        .isEqualTo(onLinuxEngine() && HAS_FOREIGN_API);
+        .isEqualTo(onLinuxEngine());
     assertThat(loaded.contains(" com.google.common.")).as("Guava").isFalse();
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void aClassLoaderThatUsedTheLibraryIsCollected(boolean serverHasJna) throws Exception {
+  @Test
+  void aClassLoaderThatUsedTheLibraryIsCollected() throws Exception {
     List<String> output =
         Jvm.of(Redeploys.class)
-            .classPath(serverHasJna ? List.of(TESTS, JNA) : List.of(TESTS))
-            .run(Stream.of(TESTS, LIBRARY, GUAVA, JNA).map(Path::toString).toArray(String[]::new));
+            .classPath(List.of(TESTS))
+            .run(Stream.of(TESTS, LIBRARY, GUAVA).map(Path::toString).toArray(String[]::new));
     assertThat(output).containsExactly(ENGINE, "ok", "collected");
   }
 
@@ -150,26 +125,12 @@ class DeploymentTest {
       System.out.println("collected");
     }
 
-    /** Offers the application JNA, if the server has it, and nothing else but the JDK. */
-    private static final class Shared extends ClassLoader {
-      Shared() {
-        super(getPlatformClassLoader());
-      }
-
-      @Override
-      protected Class<?> findClass(String name) throws ClassNotFoundException {
-        return name.startsWith("com.sun.jna.")
-            ? Class.forName(name, false, getSystemClassLoader())
-            : super.findClass(name);
-      }
-    }
-
     private static WeakReference<ClassLoader> deploy(String[] classPath) throws Exception {
       var urls = new URL[classPath.length];
       for (int i = 0; i < urls.length; i++) {
         urls[i] = Path.of(classPath[i]).toUri().toURL();
       }
-      try (var loader = new URLClassLoader(urls, new Shared())) {
+      try (var loader = new URLClassLoader(urls, ClassLoader.getPlatformClassLoader())) {
         Thread.currentThread().setContextClassLoader(loader);
         Object engine = loader.loadClass("dev.safeexec.Exec").getMethod("engine").invoke(null);
         System.out.println(engine.getClass().getMethod("name").invoke(engine));
@@ -180,13 +141,6 @@ class DeploymentTest {
       } finally {
         Thread.currentThread().setContextClassLoader(null);
       }
-    }
-  }
-
-  private static void assertWorksWithoutJna(Jvm jvm) throws Exception {
-    String reason = assertWorks(jvm, HAS_FOREIGN_API ? "linux" : "portable");
-    if (!HAS_FOREIGN_API) {
-      assertThat(reason).containsIgnoringCase("JNA");
     }
   }
 

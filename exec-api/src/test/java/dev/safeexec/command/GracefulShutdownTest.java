@@ -67,7 +67,7 @@ class GracefulShutdownTest {
                     && (way == Way.RUN || request.thread().getState() == Thread.State.WAITING));
       }
       // One that nobody waits for any more must still end with the JVM.
-      var unused = Command.of("sleep", args[1]).runAsync();
+      var _ = Command.of("sleep", args[1]).runAsync();
       System.out.println("serving");
       switch (Ending.valueOf(args[0])) {
         case SIGTERM -> Thread.currentThread().join();

@@ -37,14 +37,13 @@ class PromptTest {
     Charset charset = Charset.forName(name);
     Child cat = Command.of("cat").charset(charset).stdin(Source.pipe()).spawn();
     var typist =
-        Fixtures.inBackground(
-            () -> {
-              for (byte b : "前の文 パスワード: 後\n".getBytes(charset)) {
-                cat.stdin().write(b);
-                Await.elapse(ofMillis(2));
-              }
-              return true;
-            });
+        Fixtures.inBackground(() -> {
+          for (byte b : "前の文 パスワード: 後\n".getBytes(charset)) {
+            cat.stdin().write(b);
+            Await.elapse(ofMillis(2));
+          }
+          return true;
+        });
     assertThat(cat.stdout().awaitText(Pattern.compile("パ.*ド: "), PATIENCE)).isEqualTo("前の文 ");
     assertThat(cat.stdout().nextLine(PATIENCE)).hasValue("後");
     assertThat(typist.result()).succeedsWithin(PATIENCE);

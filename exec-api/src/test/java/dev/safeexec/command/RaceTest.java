@@ -45,73 +45,68 @@ class RaceTest {
 
   @Test
   void aTimeoutNearTheExitGivesEitherAllOutputOrTheTimeout() throws Exception {
-    play(
-        (random, cat, size) -> {
-          Command command = cat.timeout(moment(random).plusNanos(1));
-          var consumed = new AtomicLong();
-          Way way = Way.inTurn(random.nextInt(3));
-          try {
-            switch (random.nextInt(3)) {
-              case 0 -> consumed.set(way.finish(command).stdout().bytes().length);
-              case 1 ->
-                  way.finish(
-                      command.stdout(Sink.lines(line -> consumed.addAndGet(line.length() + 1))));
-              default ->
-                  consumed.set(READERS.get(random.nextInt(READERS.size())).count(command.spawn()));
-            }
-            assertThat(consumed).hasValue(size);
-          } catch (ExecTimeoutException late) {
-            assertThat(Processes.isAlive(late.result().pid())).isFalse();
-          }
-        });
+    play((random, cat, size) -> {
+      Command command = cat.timeout(moment(random).plusNanos(1));
+      var consumed = new AtomicLong();
+      Way way = Way.inTurn(random.nextInt(3));
+      try {
+        switch (random.nextInt(3)) {
+          case 0 -> consumed.set(way.finish(command).stdout().bytes().length);
+          case 1 ->
+              way.finish(command.stdout(Sink.lines(line -> consumed.addAndGet(line.length() + 1))));
+          default ->
+              consumed.set(READERS.get(random.nextInt(READERS.size())).count(command.spawn()));
+        }
+        assertThat(consumed).hasValue(size);
+      } catch (ExecTimeoutException late) {
+        assertThat(Processes.isAlive(late.result().pid())).isFalse();
+      }
+    });
   }
 
   @Test
   void aStopNearTheExitGivesTheReaderEitherAllOutputOrAnException() throws Exception {
-    play(
-        (random, cat, size) -> {
-          Child child = cat.maxBuffer(random.nextBoolean() ? 100 : MIB).spawn();
-          Reader reader = READERS.get(random.nextInt(READERS.size()));
-          assertThat(child.stdout().complete()).isFalse();
-          var reading = inBackground(() -> reader.count(child));
-          Await.elapse(moment(random));
-          switch (random.nextInt(5)) {
-            case 0 -> child.stop();
-            case 1 -> child.close();
-            case 2 -> child.signal(Signal.KILL);
-            case 3 -> child.onExit().cancel(true);
-            default -> reading.thread().interrupt();
-          }
-          try {
-            assertThat(reading.join()).isEqualTo(size);
-          } catch (ExecutionException e) {
-            assertThat(e).cause().isInstanceOf(RunException.class);
-          }
-          assertThat(child.isAlive()).isFalse();
-        });
+    play((random, cat, size) -> {
+      Child child = cat.maxBuffer(random.nextBoolean() ? 100 : MIB).spawn();
+      Reader reader = READERS.get(random.nextInt(READERS.size()));
+      assertThat(child.stdout().complete()).isFalse();
+      var reading = inBackground(() -> reader.count(child));
+      Await.elapse(moment(random));
+      switch (random.nextInt(5)) {
+        case 0 -> child.stop();
+        case 1 -> child.close();
+        case 2 -> child.signal(Signal.KILL);
+        case 3 -> child.onExit().cancel(true);
+        default -> reading.thread().interrupt();
+      }
+      try {
+        assertThat(reading.join()).isEqualTo(size);
+      } catch (ExecutionException e) {
+        assertThat(e).cause().isInstanceOf(RunException.class);
+      }
+      assertThat(child.isAlive()).isFalse();
+    });
   }
 
   @Test
   void anInterruptNearTheExitGivesEitherAllOutputOrACancellation() throws Exception {
-    play(
-        (random, cat, size) -> {
-          var sent = new Semaphore(0);
-          var caller =
-              inBackground(
-                  () -> {
-                    try {
-                      assertThat(cat.run().stdout().bytes().length).isEqualTo(size);
-                    } catch (ExecCancelledException cancelled) {
-                      assertThat(Thread.currentThread().isInterrupted()).isTrue();
-                    }
-                    sent.acquireUninterruptibly();
-                    return Thread.interrupted();
-                  });
-          Await.elapse(moment(random));
-          caller.thread().interrupt();
-          sent.release();
-          assertThat(caller.join()).as("the flag").isTrue();
-        });
+    play((random, cat, size) -> {
+      var sent = new Semaphore(0);
+      var caller =
+          inBackground(() -> {
+            try {
+              assertThat(cat.run().stdout().bytes().length).isEqualTo(size);
+            } catch (ExecCancelledException cancelled) {
+              assertThat(Thread.currentThread().isInterrupted()).isTrue();
+            }
+            sent.acquireUninterruptibly();
+            return Thread.interrupted();
+          });
+      Await.elapse(moment(random));
+      caller.thread().interrupt();
+      sent.release();
+      assertThat(caller.join()).as("the flag").isTrue();
+    });
   }
 
   /** Plays each round with a child that copies some lines and exits within a few milliseconds. */

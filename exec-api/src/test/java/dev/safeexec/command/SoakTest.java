@@ -7,8 +7,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.jna.NativeLibrary;
-import com.sun.jna.Structure;
 import dev.safeexec.Exec;
 import dev.safeexec.testing.Await;
 import dev.safeexec.testing.Jvm;
@@ -16,6 +14,12 @@ import dev.safeexec.testing.LeakChecked;
 import dev.safeexec.testing.Resources;
 import dev.safeexec.testing.Sleepers;
 import java.io.ByteArrayInputStream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -122,20 +126,21 @@ class SoakTest {
 
     private static long allocatedNatively() {
       System.gc();
-      var usage =
-          (MallocUsage)
-              NativeLibrary.getProcess()
-                  .getFunction("mallinfo2")
-                  .invoke(MallocUsage.class, new Object[0]);
-      int mapped = 4;
-      int inUse = 7;
-      return usage.fields[mapped] + usage.fields[inUse];
+      // The C library's struct mallinfo2 has ten sizes.
+      var linker = Linker.nativeLinker();
+      var struct =
+          MemoryLayout.structLayout(MemoryLayout.sequenceLayout(10, ValueLayout.JAVA_LONG));
+      var mallinfo =
+          linker.downcallHandle(
+              linker.defaultLookup().findOrThrow("mallinfo2"), FunctionDescriptor.of(struct));
+      try (var arena = Arena.ofConfined()) {
+        long[] sizes = ((MemorySegment) mallinfo.invoke(arena)).toArray(ValueLayout.JAVA_LONG);
+        int mapped = 4;
+        int inUse = 7;
+        return sizes[mapped] + sizes[inUse];
+      } catch (Throwable e) {
+        throw new AssertionError(e);
+      }
     }
-  }
-
-  /** The C library's {@code struct mallinfo2}. */
-  @Structure.FieldOrder("fields")
-  public static final class MallocUsage extends Structure implements Structure.ByValue {
-    public long[] fields = new long[10];
   }
 }

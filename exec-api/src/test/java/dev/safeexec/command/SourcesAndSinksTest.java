@@ -122,11 +122,10 @@ class SourcesAndSinksTest {
   void aBlockedSourceIsNotWaitedFor(Way way) {
     var release = new Semaphore(0);
     Source blocked =
-        reading(
-            () -> {
-              release.acquireUninterruptibly();
-              return -1;
-            });
+        reading(() -> {
+          release.acquireUninterruptibly();
+          return -1;
+        });
     try {
       assertThat(way.finish(shell("sleep 0.05; echo done").stdin(blocked)).stdout().trimmed())
           .isEqualTo("done");
@@ -143,11 +142,10 @@ class SourcesAndSinksTest {
         shell("cat && touch committed")
             .directory(dir)
             .stdin(
-                reading(
-                    () -> {
-                      Await.elapse(ofMillis(30));
-                      throw broken;
-                    }));
+                reading(() -> {
+                  Await.elapse(ofMillis(30));
+                  throw broken;
+                }));
     assertThat(way.fails(ExecIoException.class, command)).cause().isSameAs(broken);
     assertThat(dir).isEmptyDirectory();
   }
@@ -158,11 +156,10 @@ class SourcesAndSinksTest {
     var broken = new IllegalStateException("bad line");
     var calls = new AtomicInteger();
     Sink sink =
-        Sink.lines(
-            line -> {
-              calls.incrementAndGet();
-              throw broken;
-            });
+        Sink.lines(line -> {
+          calls.incrementAndGet();
+          throw broken;
+        });
     Command command = shell("sleep $1 & exec yes", sleepers.seconds()).stdout(sink);
     assertThat(way.fails(ExecIoException.class, command)).cause().isSameAs(broken);
     sleepers.assertGone();
@@ -174,10 +171,9 @@ class SourcesAndSinksTest {
   void aConsumerThatThrowsAnErrorOnTheLastLineStillFailsTheCall(Way way) {
     var broken = new AssertionError("bad line");
     Sink sink =
-        Sink.lines(
-            line -> {
-              throw broken;
-            });
+        Sink.lines(line -> {
+          throw broken;
+        });
     Throwable failure = way.fails(Throwable.class, Command.of("printf", "last").stdout(sink));
     assertThat(Arrays.asList(failure, failure.getCause())).contains(broken);
   }
@@ -281,11 +277,10 @@ class SourcesAndSinksTest {
   void aSlowConsumerHasEveryLineBeforeTheCallEnds(Way way) {
     var lines = new ArrayList<String>();
     Sink slow =
-        Sink.lines(
-            line -> {
-              Await.elapse(ofMillis(20));
-              lines.add(line);
-            });
+        Sink.lines(line -> {
+          Await.elapse(ofMillis(20));
+          lines.add(line);
+        });
     way.finish(shell("seq 3 >&2").stderr(slow));
     assertThat(lines).containsExactly("1", "2", "3");
   }

@@ -221,14 +221,13 @@ class StartingTest {
     for (int thread = 0; thread < 4; thread++) {
       String prefix = "t" + thread + "-";
       threads.add(
-          inBackground(
-              () -> {
-                int ran = 0;
-                for (int i = 0; i < 25; i++) {
-                  ran += Exec.file(tool(prefix + i, "ran").toString()).stdout().lines().size();
-                }
-                return ran;
-              }));
+          inBackground(() -> {
+            int ran = 0;
+            for (int i = 0; i < 25; i++) {
+              ran += Exec.file(tool(prefix + i, "ran").toString()).stdout().lines().size();
+            }
+            return ran;
+          }));
     }
     for (var thread : threads) {
       assertThat(thread.join()).isEqualTo(25);
@@ -269,10 +268,9 @@ class StartingTest {
             "timeout", () -> command.timeout(ofMillis(-1)),
             "idleTimeout", () -> command.idleTimeout(ofMillis(-1)),
             "killGrace", () -> command.killGrace(ofMillis(-1)));
-    limits.forEach(
-        (name, limit) ->
-            assertThat(assertThrows(IllegalArgumentException.class, limit::get))
-                .hasMessageContaining(name));
+    limits.forEach((name, limit) ->
+        assertThat(assertThrows(IllegalArgumentException.class, limit::get))
+            .hasMessageContaining(name));
   }
 
   @ParameterizedTest

@@ -70,11 +70,10 @@ class StoppingTest {
   void anInterruptEndsTheTreeAndKeepsTheFlag(Function<Command, Object> call, Sleepers sleepers)
       throws Exception {
     var caller =
-        inBackground(
-            () -> {
-              assertThrows(ExecCancelledException.class, () -> call.apply(tree(sleepers)));
-              return Thread.interrupted();
-            });
+        inBackground(() -> {
+          assertThrows(ExecCancelledException.class, () -> call.apply(tree(sleepers)));
+          return Thread.interrupted();
+        });
     sleepers.awaitAsleep(2);
     caller.thread().interrupt();
     assertThat(caller.join()).as("the flag").isTrue();
@@ -196,11 +195,10 @@ class StoppingTest {
     var self = new CompletableFuture<Child>();
     var stopped = new CompletableFuture<String>();
     Sink stopper =
-        Sink.lines(
-            line -> {
-              self.join().stop();
-              stopped.complete(line);
-            });
+        Sink.lines(line -> {
+          self.join().stop();
+          stopped.complete(line);
+        });
     self.complete(tree(sleepers).stdout(stopper).spawn());
     assertThat(stopped.join()).isEqualTo("up");
     sleepers.assertGone();

@@ -213,13 +213,12 @@ class StreamingTest {
     byte[] data = randomBytes(20 * MIB);
     Child cat = Command.of("cat").stdin(Source.pipe()).spawn();
     var writer =
-        inBackground(
-            () -> {
-              try (OutputStream stdin = cat.stdin()) {
-                stdin.write(data);
-              }
-              return true;
-            });
+        inBackground(() -> {
+          try (OutputStream stdin = cat.stdin()) {
+            stdin.write(data);
+          }
+          return true;
+        });
     assertThat(Arrays.mismatch(cat.stdout().stream().readAllBytes(), data)).isEqualTo(-1);
     assertThat(writer.join()).isTrue();
   }

@@ -106,7 +106,7 @@ class ThreadsTest {
             sleep::run,
             () -> sleep.spawn().waitFor(),
             () -> sleep.spawn().stdout().lines().count());
-    ExecutorService threads = cheapThreads();
+    ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     try {
       var futures = new ArrayList<Future<?>>();
       for (int i = 0; i < waiters; i++) {
@@ -125,7 +125,7 @@ class ThreadsTest {
 
   @Test
   void virtualThreadsEachGetTheirOwnOutput() throws Exception {
-    ExecutorService threads = cheapThreads();
+    ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     try {
       var futures = new ArrayList<Future<String>>();
       for (int i = 0; i < 90; i++) {
@@ -148,13 +148,5 @@ class ThreadsTest {
     assertThrows(
         ExecTimeoutException.class,
         () -> Way.RUN_ASYNC.finish(Command.of("sleep", "100").timeout(ofMillis(10))));
-  }
-
-  /** Virtual threads where the JDK has them, and platform threads before that. */
-  private static ExecutorService cheapThreads() throws ReflectiveOperationException {
-    return Runtime.version().feature() >= 21
-        ? (ExecutorService)
-            Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null)
-        : Executors.newCachedThreadPool();
   }
 }

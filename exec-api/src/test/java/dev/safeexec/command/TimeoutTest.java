@@ -126,11 +126,10 @@ class TimeoutTest {
   void aTimeoutHoldsWhileAConsumerIsBlocked(Way way, Sleepers sleepers) {
     var clock = new ManualClock();
     Sink blocked =
-        Sink.lines(
-            line -> {
-              clock.advance(HOUR);
-              sleepers.awaitGone();
-            });
+        Sink.lines(line -> {
+          clock.advance(HOUR);
+          sleepers.awaitGone();
+        });
     Command command = on(clock, tree(sleepers)).stdout(blocked).timeout(HOUR);
     assertThat(way.fails(ExecTimeoutException.class, command)).hasNoSuppressedExceptions();
   }

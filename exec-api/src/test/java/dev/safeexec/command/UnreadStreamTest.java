@@ -163,13 +163,12 @@ class UnreadStreamTest {
     InputStream stdout = child.stdout().stream();
     var reading = new CountDownLatch(1);
     var reader =
-        inBackground(
-            () -> {
-              int first = stdout.readNBytes(1).length;
-              reading.countDown();
-              Await.elapse(PAST_THE_HOLD);
-              return first + drain(stdout);
-            });
+        inBackground(() -> {
+          int first = stdout.readNBytes(1).length;
+          reading.countDown();
+          Await.elapse(PAST_THE_HOLD);
+          return first + drain(stdout);
+        });
     reading.await();
     assertThat(child.waitFor().exitCode()).isZero();
     assertThat(reader.join()).isEqualTo(FLOOD);
@@ -182,11 +181,10 @@ class UnreadStreamTest {
     InputStream stdout = child.stdout().stream();
     Await.elapse(PAST_THE_HOLD);
     var reader =
-        inBackground(
-            () -> {
-              Await.elapse(ofMillis(100));
-              return drain(stdout);
-            });
+        inBackground(() -> {
+          Await.elapse(ofMillis(100));
+          return drain(stdout);
+        });
     assertThat(child.waitFor().exitCode()).isZero();
     assertThat(reader.join()).isEqualTo(FLOOD);
   }

@@ -80,10 +80,9 @@ class DifferencesTest {
   @Waits
   void interruptEndsTheTreeAndKeepsTheFlag(Sleepers sleepers) throws Exception {
     var call =
-        new FutureTask<>(
-            () ->
-                failure(executor, sh("sleep $1 & wait", sleepers.seconds())) != null
-                    && Thread.interrupted());
+        new FutureTask<>(() ->
+            failure(executor, sh("sleep $1 & wait", sleepers.seconds())) != null
+                && Thread.interrupted());
     var caller = new Thread(call);
     caller.start();
     sleepers.awaitAsleep(1);

@@ -173,13 +173,12 @@ class ExecutingTest extends BothExecutors {
     var made = new CompletableFuture<Thread>();
     var executor =
         builder()
-            .setThreadFactory(
-                body -> {
-                  var thread = new Thread(body);
-                  thread.setDaemon(true);
-                  made.complete(thread);
-                  return thread;
-                })
+            .setThreadFactory(body -> {
+              var thread = new Thread(body);
+              thread.setDaemon(true);
+              made.complete(thread);
+              return thread;
+            })
             .get();
     assertThat(start(executor, sh(":")).join()).isEqualTo(0);
     assertThat(made.getNow(null).isDaemon()).isFalse();

@@ -137,7 +137,7 @@ final class Actor {
   private static void enter(String name) throws Exception {
     RandomAccessFile file = new RandomAccessFile(new File(scene, name.concat(".lock")), "rw");
     LOCKS.add(file);
-    var unused = file.getChannel().lock();
+    var _ = file.getChannel().lock();
     perform("touch", name);
   }
 

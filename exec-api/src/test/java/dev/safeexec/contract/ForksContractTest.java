@@ -120,7 +120,7 @@ class ForksContractTest extends Scene {
   @Test
   void forksAndSharedMemoryLeaveNoFile() throws IOException {
     Path temporary = Files.createDirectory(file("t"));
-    jvm(Tidy.class, "-Djava.io.tmpdir=" + temporary, "-Djna.tmpdir=" + directory).run();
+    jvm(Tidy.class, "-Djava.io.tmpdir=" + temporary).run();
     assertThat(temporary).isEmptyDirectory();
   }
 

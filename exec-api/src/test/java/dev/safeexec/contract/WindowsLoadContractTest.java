@@ -3,7 +3,6 @@ package dev.safeexec.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.sun.jna.Function;
 import dev.safeexec.command.Child;
 import dev.safeexec.command.Command;
 import dev.safeexec.command.EngineInfo.Guarantee;
@@ -14,8 +13,10 @@ import dev.safeexec.command.Sink;
 import dev.safeexec.command.Source;
 import dev.safeexec.command.StartException;
 import dev.safeexec.testing.Await;
+import dev.safeexec.testing.NativeCalls;
 import java.io.File;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -71,12 +72,11 @@ class WindowsLoadContractTest extends Scene {
   @Test
   void whatProcessBuilderStartsMeanwhileInheritsNoPipeOfOurs() throws IOException {
     CompletableFuture<Void> runs =
-        CompletableFuture.runAsync(
-            () -> {
-              for (int run = 0; run < 20; run++) {
-                assertThat(cmd("echo", "hello").run().stdout().complete()).isTrue();
-              }
-            });
+        CompletableFuture.runAsync(() -> {
+          for (int run = 0; run < 20; run++) {
+            assertThat(cmd("echo", "hello").run().stdout().complete()).isTrue();
+          }
+        });
     List<Process> strangers = new ArrayList<>();
     try {
       while (!runs.isDone() && strangers.size() < 40) {
@@ -152,10 +152,11 @@ class WindowsLoadContractTest extends Scene {
     if (isPortableOnWindows()) {
       System.gc(); // The JDK closes a process's handle only when it is collected.
     }
-    Function query = Function.getFunction("kernel32", "GetHandleInformation");
+    var query = NativeCalls.function("GetHandleInformation", 2);
+    long flags = Arena.global().allocate(Integer.BYTES).address();
     int count = 0;
     for (long handle = 4; handle < 32_768; handle += 4) {
-      count += query.invokeInt(new Object[] {handle, new int[1]}) != 0 ? 1 : 0;
+      count += query.applyAsInt(new long[] {handle, flags}) != 0 ? 1 : 0;
     }
     return count;
   }

@@ -5,13 +5,12 @@ import static dev.safeexec.fork.Puppet.ask;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.sun.jna.Function;
-import com.sun.jna.Pointer;
 import dev.safeexec.command.Command;
 import dev.safeexec.command.Sink;
 import dev.safeexec.testing.Await;
 import dev.safeexec.testing.Jvm;
 import dev.safeexec.testing.LeakChecked;
+import dev.safeexec.testing.NativeCalls;
 import dev.safeexec.testing.Processes;
 import java.io.File;
 import java.io.IOException;
@@ -32,7 +31,7 @@ class ForkCrashTest {
     public void run(Channel<Void, Long> parent) throws IOException {
       String script = "while :; do echo . >&2; sleep 0.05; done";
       parent.send(new ProcessBuilder("sh", "-c", script).inheritIO().start().pid());
-      Function.getFunction("c", "strlen").invokeLong(new Object[] {new Pointer(8)});
+      var _ = NativeCalls.function("strlen", 1).applyAsInt(new long[] {8});
     }
   }
 
@@ -43,11 +42,8 @@ class ForkCrashTest {
         Fork.of(Crasher.class)
             .jvmOptions(Quick.OPTIONS)
             .jvmOptions("-XX:-CreateCoredumpOnCrash")
-            .command(
-                java ->
-                    java.directory(dir)
-                        .stdout(Sink.lines(line -> {}))
-                        .stderr(Sink.lines(line -> {})))
+            .command(java ->
+                java.directory(dir).stdout(Sink.lines(line -> {})).stderr(Sink.lines(line -> {})))
             .command(java -> java.listener(event -> labels.add(event.label())));
     try (var fork = builder.start()) {
       long program = fork.receive();
@@ -68,16 +64,15 @@ class ForkCrashTest {
       var fork = Puppet.builder().command(Command::keepDuringShutdown).start();
       Runtime.getRuntime()
           .addShutdownHook(
-              new Thread(
-                  () -> {
-                    try (fork) {
-                      System.out.println("stopping");
-                      System.in.read();
-                      System.out.println(ask(fork, ECHO.of("finished")));
-                    } catch (IOException e) {
-                      throw new UncheckedIOException(e);
-                    }
-                  }));
+              new Thread(() -> {
+                try (fork) {
+                  System.out.println("stopping");
+                  System.in.read();
+                  System.out.println(ask(fork, ECHO.of("finished")));
+                } catch (IOException e) {
+                  throw new UncheckedIOException(e);
+                }
+              }));
       System.out.println(fork.child().pid());
       new CountDownLatch(1).await();
     }

@@ -190,16 +190,14 @@ class ForkEndingTest {
     var fork = Puppet.builder().queueCapacity(2).start();
     var reading = new CountDownLatch(1);
     var counted =
-        CompletableFuture.supplyAsync(
-            () ->
-                fork.messages()
-                    .filter(
-                        message -> {
-                          reading.countDown();
-                          Await.elapse(Duration.ofMillis(5));
-                          return true;
-                        })
-                    .count());
+        CompletableFuture.supplyAsync(() ->
+            fork.messages()
+                .filter(message -> {
+                  reading.countDown();
+                  Await.elapse(Duration.ofMillis(5));
+                  return true;
+                })
+                .count());
     fork.send(COUNT.of(40));
     reading.await();
     fork.close();

@@ -102,14 +102,13 @@ class ForkMessagesTest {
     try (var fork = Puppet.builder().start()) {
       var replies =
           IntStream.range(0, 4)
-              .mapToObj(
-                  thread ->
-                      CompletableFuture.supplyAsync(
-                          () ->
-                              IntStream.range(0, 5000)
-                                  .mapToObj(i -> ask(fork, ECHO.of(thread * 5000 + i)))
-                                  .toList(),
-                          task -> new Thread(task).start()))
+              .mapToObj(thread ->
+                  CompletableFuture.supplyAsync(
+                      () ->
+                          IntStream.range(0, 5000)
+                              .mapToObj(i -> ask(fork, ECHO.of(thread * 5000 + i)))
+                              .toList(),
+                      task -> new Thread(task).start()))
               .toList();
       assertThat(replies.stream().flatMap(f -> f.join().stream()).map(Integer::valueOf).sorted())
           .isEqualTo(IntStream.range(0, 20_000).boxed().toList());
@@ -132,13 +131,12 @@ class ForkMessagesTest {
       ask(fork, AWAIT_FILE.of(dir.resolve("go")));
       var sent = new AtomicInteger();
       var sender =
-          new Thread(
-              () -> {
-                while (sent.get() < count + 5) {
-                  fork.send(ECHO.of(text));
-                  sent.incrementAndGet();
-                }
-              });
+          new Thread(() -> {
+            while (sent.get() < count + 5) {
+              fork.send(ECHO.of(text));
+              sent.incrementAndGet();
+            }
+          });
       sender.start();
       Await.until("a full queue", () -> sent.get() >= count && isParked(sender));
       assertThat(sent).hasValue(count);

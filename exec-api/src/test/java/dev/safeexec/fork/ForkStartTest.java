@@ -86,14 +86,14 @@ class ForkStartTest {
   }
 
   @Test
-  void forkLoadsNeitherGuavaNorJna() throws IOException {
+  void forkLoadsNoGuava() throws IOException {
     Path log = dir.resolve("classes");
     try (var fork = Puppet.builder().jvmOptions("-Xlog:class+load:file=" + log).start()) {
       ask(fork, ECHO.now());
     }
     assertThat(Files.readString(log))
         .contains(Puppet.class.getName())
-        .doesNotContain(" com.google.", " com.sun.jna.");
+        .doesNotContain(" com.google.");
   }
 
   @Test
@@ -155,11 +155,10 @@ class ForkStartTest {
     var builder =
         Puppet.builder()
             .command(this::noteMeetingPlace)
-            .command(
-                java -> {
-                  Thread.currentThread().interrupt();
-                  return java;
-                });
+            .command(java -> {
+              Thread.currentThread().interrupt();
+              return java;
+            });
     assertThatThrownBy(builder::start).hasMessageMatching("(?is).*interrupted.*");
     assertThat(Thread.interrupted()).isTrue();
     assertThat(meetingPlaces.get(0)).doesNotExist();

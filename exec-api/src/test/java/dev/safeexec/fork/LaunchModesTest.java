@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.util.concurrent.internal.InternalFutures;
-import com.sun.jna.Native;
 import dev.safeexec.command.Command;
 import dev.safeexec.testing.Jvm;
 import dev.safeexec.testing.LeakChecked;
@@ -29,11 +28,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.loader.tools.Library;
 import org.springframework.boot.loader.tools.LibraryScope;
-import org.springframework.boot.loader.tools.LoaderImplementation;
 import org.springframework.boot.loader.tools.Repackager;
 
 /** One small application, started in each way that people start one. */
@@ -65,8 +62,7 @@ class LaunchModesTest {
       """;
 
   private static final List<Path> LIBRARY =
-      Stream.of(
-              Fork.class, ImmutableList.class, InternalFutures.class, Native.class, Nullable.class)
+      Stream.of(Fork.class, ImmutableList.class, InternalFutures.class, Nullable.class)
           .map(Jvm::locationOf)
           .toList();
 
@@ -174,10 +170,9 @@ class LaunchModesTest {
     return home.resolve(name);
   }
 
-  @ParameterizedTest
-  @EnumSource(LoaderImplementation.class)
-  void springBootJar(LoaderImplementation loader) throws IOException {
-    assertRunsRepackaged(jar("boot " + loader + ".jar", "-e", "app.Main"), loader);
+  @Test
+  void springBootJar() throws IOException {
+    assertRunsRepackaged(jar("boot " + "boot.jar", "-e", "app.Main"));
   }
 
   @Test
@@ -188,7 +183,7 @@ class LaunchModesTest {
     }
     Path war = home.resolve("boot app.war");
     tool("jar", "-c", "-f", war, "-e", "app.Main", "-C", home.resolve("war"), ".");
-    assertRunsRepackaged(war, LoaderImplementation.DEFAULT);
+    assertRunsRepackaged(war);
   }
 
   /** Stands for a jpackage image, which has a runtime and no launcher. */
@@ -211,16 +206,14 @@ class LaunchModesTest {
         .contains("has no java program", "--strip-native-commands", "javaHome");
   }
 
-  private static void assertRunsRepackaged(Path jar, LoaderImplementation loader)
-      throws IOException {
+  private static void assertRunsRepackaged(Path jar) throws IOException {
     var repackager = new Repackager(jar.toFile());
-    repackager.setLoaderImplementation(loader);
-    repackager.repackage(
-        callback -> {
-          for (Path library : LIBRARY) {
-            callback.library(new Library(library.toFile(), LibraryScope.COMPILE));
-          }
-        });
+
+    repackager.repackage(callback -> {
+      for (Path library : LIBRARY) {
+        callback.library(new Library(library.toFile(), LibraryScope.COMPILE));
+      }
+    });
     assertThat(java("-jar", jar.getFileName().toString())).isEqualTo("hello null false");
   }
 

@@ -60,11 +60,10 @@ class MeetingPlaceTest {
       System.setProperty("os.name", "Mac OS X");
       var builder =
           Puppet.builder()
-              .command(
-                  java -> {
-                    System.out.println(java.argv().get(1));
-                    return java;
-                  });
+              .command(java -> {
+                System.out.println(java.argv().get(1));
+                return java;
+              });
       try (var fork = builder.start()) {
         System.out.println(Puppet.ask(fork, Puppet.Act.ECHO.of("connected")));
       }

@@ -122,10 +122,9 @@ class ObservabilityTest {
     Thread.currentThread().setUncaughtExceptionHandler((thread, e) -> uncaught.add(e));
     try {
       Command.of("true")
-          .listener(
-              event -> {
-                throw broken;
-              })
+          .listener(event -> {
+            throw broken;
+          })
           .listener(events::add)
           .run();
     } finally {

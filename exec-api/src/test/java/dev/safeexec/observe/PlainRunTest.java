@@ -20,11 +20,9 @@ class PlainRunTest {
         .contains("dev.safeexec.command.Result")
         .noneMatch(name -> name.startsWith("com.google."));
 
-    // JNA logs for itself, and so does ProcessBuilder since JDK 21.
+    // ProcessBuilder logs for itself.
     List<String> unavoidable = List.of();
-    if (loaded.contains("com.sun.jna.Native")) {
-      unavoidable = classesOf(JnaAlone.class);
-    } else if (loaded.contains("java.lang.ProcessImpl")) {
+    if (loaded.contains("java.lang.ProcessImpl")) {
       unavoidable = classesOf(JdkAlone.class);
     }
     assertThat(unavoidable).containsAll(loaded.stream().filter(LOGGING.asPredicate()).toList());
@@ -40,12 +38,6 @@ class PlainRunTest {
   static final class OneRun {
     public static void main(String[] args) {
       Exec.file("echo", "hi").stdout().trimmed();
-    }
-  }
-
-  static final class JnaAlone {
-    public static void main(String[] args) {
-      com.sun.jna.NativeLibrary.getProcess();
     }
   }
 

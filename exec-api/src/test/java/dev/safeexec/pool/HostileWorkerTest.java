@@ -46,7 +46,7 @@ class HostileWorkerTest {
       var field = progress.getClass().getDeclaredField("pool");
       field.setAccessible(true);
       link = ((Endpoint) field.get(progress)).link();
-      while (flood) {
+      while (flood && !Thread.currentThread().isInterrupted()) {
         progress.accept("more");
       }
       return null;

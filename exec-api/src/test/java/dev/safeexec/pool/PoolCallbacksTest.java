@@ -32,17 +32,16 @@ class PoolCallbacksTest {
 
   private void crawl(WorkerPool<Chore.Order, String> pool, int node, CountDownLatch left) {
     if (node <= NODES) {
-      var unused =
+      var _ =
           pool.submit(ECHO.of(node))
-              .thenRun(
-                  () -> {
-                    inside.add(Thread.currentThread());
-                    mostInside.accumulateAndGet(inside.size(), Math::max);
-                    crawl(pool, 2 * node, left);
-                    crawl(pool, 2 * node + 1, left);
-                    inside.remove(Thread.currentThread());
-                    left.countDown();
-                  });
+              .thenRun(() -> {
+                inside.add(Thread.currentThread());
+                mostInside.accumulateAndGet(inside.size(), Math::max);
+                crawl(pool, 2 * node, left);
+                crawl(pool, 2 * node + 1, left);
+                inside.remove(Thread.currentThread());
+                left.countDown();
+              });
     }
   }
 

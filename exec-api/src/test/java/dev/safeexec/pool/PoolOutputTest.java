@@ -24,9 +24,8 @@ class PoolOutputTest {
   /** Each whole line becomes its one letter, so that a failure is short enough to read. */
   private static List<String> letters(Stream<String> lines) {
     return lines
-        .map(
-            line ->
-                line.equals(line.substring(0, 1).repeat(100_000)) ? line.substring(0, 1) : "torn")
+        .map(line ->
+            line.equals(line.substring(0, 1).repeat(100_000)) ? line.substring(0, 1) : "torn")
         .sorted()
         .toList();
   }

@@ -156,11 +156,10 @@ class WorkerFailureTest {
       long worker = pool.stats().workers().get(0);
       Thread caller = Thread.currentThread();
       var interrupter =
-          CompletableFuture.runAsync(
-              () -> {
-                awaitStart();
-                caller.interrupt();
-              });
+          CompletableFuture.runAsync(() -> {
+            awaitStart();
+            caller.interrupt();
+          });
       assertThatThrownBy(() -> pool.call(SPIN.of(dir.resolve("started"))))
           .hasCauseInstanceOf(InterruptedException.class);
       assertThat(Thread.interrupted()).isTrue();

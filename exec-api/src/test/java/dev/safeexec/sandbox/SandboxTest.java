@@ -2,7 +2,6 @@ package dev.safeexec.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.safeexec.command.Child;
 import dev.safeexec.command.Command;
@@ -81,9 +80,9 @@ class SandboxTest {
 
   @Test
   void aVirtualThreadsRunIsConfined() throws Exception {
-    assumeTrue(Runtime.version().feature() >= 21, "This test needs virtual threads");
+
     var task = new FutureTask<>(cat().sandbox(BOX).anyExitCode()::run);
-    Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, task);
+    Thread.startVirtualThread(task);
     assertThat(task.get().exitCode()).isOne();
   }
 

@@ -136,14 +136,13 @@ class ServiceTest {
     var builder =
         service(Command.shell("echo ready" + STAY))
             .startTimeout(Duration.ofHours(1))
-            .readyWhen(
-                () -> {
-                  if (calls.incrementAndGet() == 1) {
-                    throw new IOException("still loading");
-                  }
-                  hanging.countDown();
-                  return new CountDownLatch(1).await(1, TimeUnit.HOURS);
-                });
+            .readyWhen(() -> {
+              if (calls.incrementAndGet() == 1) {
+                throw new IOException("still loading");
+              }
+              hanging.countDown();
+              return new CountDownLatch(1).await(1, TimeUnit.HOURS);
+            });
     var start = CompletableFuture.supplyAsync(() -> builder.start(clock));
     hanging.await();
     clock.advance(Duration.ofHours(1));
@@ -159,12 +158,11 @@ class ServiceTest {
     Thread caller = Thread.currentThread();
     var builder = Service.of(Command.of("sleep", sleepers.seconds())).readyWhen(() -> false);
     assertThatThrownBy(
-            builder.onEvent(
-                    event -> {
-                      if (event instanceof ServiceEvent.Started) {
-                        caller.interrupt();
-                      }
-                    })
+            builder.onEvent(event -> {
+              if (event instanceof ServiceEvent.Started) {
+                caller.interrupt();
+              }
+            })
                 ::start)
         .hasCauseInstanceOf(InterruptedException.class);
     assertThat(Thread.interrupted()).isTrue();
@@ -248,12 +246,11 @@ class ServiceTest {
     var handle = new CompletableFuture<Service>();
     var builder =
         service(Command.shell("echo ready" + STAY))
-            .onEvent(
-                event -> {
-                  if (event instanceof ServiceEvent.Exited) {
-                    handle.join().close();
-                  }
-                });
+            .onEvent(event -> {
+              if (event instanceof ServiceEvent.Exited) {
+                handle.join().close();
+              }
+            });
     handle.complete(builder.start());
     kill(handle.join().pid());
     handle.join().await();

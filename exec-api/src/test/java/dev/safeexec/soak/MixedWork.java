@@ -142,7 +142,7 @@ final class MixedWork implements AutoCloseable {
       int place = freePlace();
       CompletableFuture<Long> square = pool.submit(n);
       futures.set(place, square);
-      var unused = square.thenAccept(result -> expect(result == (long) n * n));
+      var _ = square.thenAccept(result -> expect(result == (long) n * n));
     }
     expect(pool.call(n) == (long) n * n);
   }

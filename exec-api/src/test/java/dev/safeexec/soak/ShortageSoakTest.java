@@ -30,9 +30,7 @@ class ShortageSoakTest {
   @Test
   @Timeout(3600)
   void afterEachShortageEverythingCompletesNothingLeaksAndAllWorks() throws Exception {
-    Jvm jvm =
-        Jvm.of(Soak.class)
-            .options("-Xmx40m", "-Xlog:disable", "-Dsafeexec.cache.dir=", "-Djna.tmpdir=/tmp");
+    Jvm jvm = Jvm.of(Soak.class).options("-Xmx40m", "-Xlog:disable", "-Dsafeexec.cache.dir=");
     // A limit on threads counts all of a user's, and does not bind root. So it needs a fresh user.
     boolean root = System.getProperty("user.name").equals("root");
     if (root) {

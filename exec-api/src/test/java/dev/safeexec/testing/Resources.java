@@ -19,10 +19,8 @@ public final class Resources {
   private static final Duration PATIENCE = Duration.ofSeconds(8);
 
   static {
-    // From the second launch JNA keeps one file open, and the JDK a socket once any channel was
-    // used.
+    // The JDK keeps a socket open once any channel was used.
     try {
-      Exec.file("true");
       Exec.file("true");
       SocketChannel.open().close();
     } catch (IOException e) {

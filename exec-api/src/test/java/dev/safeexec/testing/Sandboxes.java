@@ -3,7 +3,6 @@ package dev.safeexec.testing;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.common.collect.ImmutableList;
-import com.sun.jna.Native;
 import dev.safeexec.command.Command;
 import dev.safeexec.sandbox.Sandbox;
 import java.io.IOException;
@@ -32,7 +31,7 @@ public final class Sandboxes {
       return Jvm.of(main);
     }
     List<Path> classPath = new ArrayList<>();
-    for (Class<?> type : List.of(main, Sandbox.class, Native.class, ImmutableList.class)) {
+    for (Class<?> type : List.of(main, Sandbox.class, ImmutableList.class)) {
       Path copy = directory.resolve("classes" + classPath.size());
       Command.of("cp", "-r").arg(Jvm.locationOf(type)).arg(copy).run();
       classPath.add(copy);

@@ -142,7 +142,7 @@ class PolicyTest {
         Policy.of(
             "ls",
             ls -> {
-              Syntax unused = ls.flags("-l");
+              Syntax _ = ls.flags("-l");
               return ls;
             });
     assertThatThrownBy(() -> policy.check(argv("ls -l"), Map.of()))

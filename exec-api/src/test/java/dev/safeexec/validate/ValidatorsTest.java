@@ -38,19 +38,17 @@ class ValidatorsTest {
 
   @Test
   void everyValidatorRefusesHiddenCharactersByRuleAndIndex() {
-    ALL.forEach(
-        (validator, good) -> {
-          assertThat(validator.check(good)).endsWith(good);
-          "\n\r\0\t\u001b\u007f\u0085\u2028\u202a\u202e\u2066\u2069\ud800\udbff"
-              .chars()
-              .forEach(
-                  c ->
-                      assertThatThrownBy(() -> validator.check(good + (char) c))
-                          .isInstanceOf(ArgumentRejectedException.class)
-                          .hasMessageStartingWith(validator.toString())
-                          .hasMessageContaining("index " + good.length())
-                          .hasMessageNotContaining(good));
-        });
+    ALL.forEach((validator, good) -> {
+      assertThat(validator.check(good)).endsWith(good);
+      "\n\r\0\t\u001b\u007f\u0085\u2028\u202a\u202e\u2066\u2069\ud800\udbff"
+          .chars()
+          .forEach(c ->
+              assertThatThrownBy(() -> validator.check(good + (char) c))
+                  .isInstanceOf(ArgumentRejectedException.class)
+                  .hasMessageStartingWith(validator.toString())
+                  .hasMessageContaining("index " + good.length())
+                  .hasMessageNotContaining(good));
+    });
   }
 
   @Test

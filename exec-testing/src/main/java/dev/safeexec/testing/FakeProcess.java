@@ -76,11 +76,10 @@ final class FakeProcess extends Readiness implements OsProcess {
       onOwnThread(() -> answer(answers.answer()));
     } else if (streams.readsStage
         || (streams.stdinEnd != null && call.command().stdin().isPresent())) {
-      onOwnThread(
-          () -> {
-            streams.stdin.asInput().transferTo(OutputStream.nullOutputStream());
-            finish();
-          });
+      onOwnThread(() -> {
+        streams.stdin.asInput().transferTo(OutputStream.nullOutputStream());
+        finish();
+      });
     } else {
       finish();
     }
@@ -290,6 +289,7 @@ final class FakeProcess extends Readiness implements OsProcess {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality") // The very object is meant.
     public void close() {
       if (streams.stdout != streams.stderr) {
         output.close();

@@ -53,6 +53,7 @@ final class ThreadScope {
     }
   }
 
+  @SuppressWarnings("ReferenceEquality") // The very object is meant.
   private static @Nullable ThreadScope current() {
     Thread self = Thread.currentThread();
     // All tests share these threads, whichever one happened to make the JDK start them.

@@ -206,11 +206,10 @@ class FakeProgramsTest {
     new Random(1).nextBytes(data);
     programs
         .on("cat")
-        .answer(
-            (in, out, err) -> {
-              in.transferTo(out);
-              return 0;
-            });
+        .answer((in, out, err) -> {
+          in.transferTo(out);
+          return 0;
+        });
     Command cat = Command.of("cat").maxBuffer(data.length);
     Command both = cat.stdin(Source.bytes(data)).pipeTo(cat);
     assertThat(both.run().stdout().bytes()).isEqualTo(data);
@@ -224,19 +223,17 @@ class FakeProgramsTest {
   void anEndlessAnswerDiesOfSigpipeOrOfTheOutputLimit() {
     programs
         .on("yes")
-        .answer(
-            (in, out, err) -> {
-              while (true) {
-                out.print("y\n");
-              }
-            });
+        .answer((in, out, err) -> {
+          while (true) {
+            out.print("y\n");
+          }
+        });
     programs
         .on("head")
-        .answer(
-            (in, out, err) -> {
-              out.write(in.readNBytes(2));
-              return 0;
-            });
+        .answer((in, out, err) -> {
+          out.write(in.readNBytes(2));
+          return 0;
+        });
     assertThat(Command.of("yes").pipeTo(Command.of("head")).run().stdout().text()).isEqualTo("y\n");
     assertThat(programs.calls().get(0).signals()).containsExactly(Signal.PIPE);
     assertThrows(OutputLimitException.class, Command.of("yes").maxBuffer(100)::run);
@@ -247,12 +244,11 @@ class FakeProgramsTest {
     programs
         .on("login")
         .stdout("Password: ")
-        .answer(
-            (in, out, err) -> {
-              String line = new BufferedReader(new InputStreamReader(in, UTF_8)).readLine();
-              err.println(line.toUpperCase(Locale.ROOT));
-              return 0;
-            });
+        .answer((in, out, err) -> {
+          String line = new BufferedReader(new InputStreamReader(in, UTF_8)).readLine();
+          err.println(line.toUpperCase(Locale.ROOT));
+          return 0;
+        });
     try (Child login = Command.of("login").terminal().spawn()) {
       login.stdout().awaitText("Password: ", ofSeconds(30));
       login.resize(100, 40);
@@ -279,11 +275,10 @@ class FakeProgramsTest {
   void anAnswerSeesItsCall() {
     programs
         .onAny("touch")
-        .answer(
-            (call, in, out, err) -> {
-              Files.createFile(call.directory().orElseThrow().resolve(call.argv().get(1)));
-              return 0;
-            });
+        .answer((call, in, out, err) -> {
+          Files.createFile(call.directory().orElseThrow().resolve(call.argv().get(1)));
+          return 0;
+        });
     Command.of("touch", "made").directory(dir).run();
     assertThat(dir.resolve("made")).exists();
   }
@@ -293,16 +288,15 @@ class FakeProgramsTest {
     var interrupted = new CompletableFuture<Boolean>();
     programs
         .on("server")
-        .answer(
-            (in, out, err) -> {
-              try {
-                out.println("up");
-                new CountDownLatch(1).await();
-                return 0;
-              } finally {
-                interrupted.complete(true);
-              }
-            });
+        .answer((in, out, err) -> {
+          try {
+            out.println("up");
+            new CountDownLatch(1).await();
+            return 0;
+          } finally {
+            interrupted.complete(true);
+          }
+        });
     Child server = Exec.spawn("server");
     server.stdout().awaitLine("up"::equals, ofSeconds(30));
     assertThat(server.stop().signal()).contains(Signal.TERM);
@@ -314,10 +308,9 @@ class FakeProgramsTest {
     var wrong = new AssertionError("expected other input");
     programs
         .on("check")
-        .answer(
-            (in, out, err) -> {
-              throw wrong;
-            });
+        .answer((in, out, err) -> {
+          throw wrong;
+        });
     assertThatThrownBy(() -> Exec.file("check"))
         .isInstanceOf(ExitException.class)
         .hasMessageContaining("expected other input");

@@ -75,7 +75,7 @@ class ThreadsTest {
 
   @Test
   void theOnlyOpenFakeServesAnOlderThreadToo() throws Exception {
-    try (var unused = open("only")) {
+    try (var _ = open("only")) {
       assertThat(older.submit(ThreadsTest::servedBy).get()).isEqualTo("only");
     }
     assertThat(older.submit(ThreadsTest::servedBy).get()).isEqualTo("real");
@@ -85,7 +85,7 @@ class ThreadsTest {
   @Test
   void amongSeveralAThreadOfNoneStartsNothingUnlessTheCommandNamesItsFake() throws Exception {
     try (var outer = open("outer");
-        var unused = open("inner")) {
+        var _ = open("inner")) {
       assertThatThrownBy(older.submit(ThreadsTest::servedBy)::get)
           .cause()
           .isInstanceOf(AssertionError.class)
@@ -98,7 +98,7 @@ class ThreadsTest {
 
   @Test
   void theCommonPoolBelongsToNoTestEvenIfOneStartedIt() {
-    try (var unused = open("outer");
+    try (var _ = open("outer");
         var alsoUnused = open("inner")) {
       var served = new CompletableFuture<String>();
       ForkJoinPool.commonPool()
@@ -109,7 +109,7 @@ class ThreadsTest {
 
   @Test
   void scopesNestAndRealOptsOut() throws Exception {
-    try (var unused = open("outer")) {
+    try (var _ = open("outer")) {
       try (var alsoUnused = open("inner")) {
         assertThat(servedBy()).isEqualTo("inner");
         try (var real = FakePrograms.real()) {
@@ -127,7 +127,7 @@ class ThreadsTest {
     ExecutorService pool = Executors.newSingleThreadExecutor();
     try {
       for (String name : new String[] {"first", "second"}) {
-        try (var unused = open(name)) {
+        try (var _ = open(name)) {
           assertThat(pool.submit(ThreadsTest::servedBy).get()).isEqualTo(name);
         }
       }

@@ -54,17 +54,16 @@ final class HashHandler implements HttpHandler {
       reply(exchange, 503, "Too many files are waiting. Try again later.");
       return;
     }
-    var unused =
+    var _ =
         queued
             .get()
-            .whenComplete(
-                (digest, failure) -> {
-                  if (failure == null) {
-                    reply(exchange, 200, digest);
-                  } else {
-                    fail(exchange, failure);
-                  }
-                });
+            .whenComplete((digest, failure) -> {
+              if (failure == null) {
+                reply(exchange, 200, digest);
+              } else {
+                fail(exchange, failure);
+              }
+            });
   }
 
   private void hashHere(HttpExchange exchange, Path file) {

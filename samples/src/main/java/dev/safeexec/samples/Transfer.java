@@ -125,14 +125,13 @@ final class Transfer implements Callable<Integer> {
     public void run(Channel<Message, Long> parent) {
       parent
           .messages()
-          .forEach(
-              message -> {
-                if (message instanceof Question question) {
-                  parent.send(question == Question.SIZE ? size() : checksum());
-                } else {
-                  kept.add(message);
-                }
-              });
+          .forEach(message -> {
+            if (message instanceof Question question) {
+              parent.send(question == Question.SIZE ? size() : checksum());
+            } else {
+              kept.add(message);
+            }
+          });
     }
 
     private long size() {

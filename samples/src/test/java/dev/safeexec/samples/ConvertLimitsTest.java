@@ -42,7 +42,7 @@ class ConvertLimitsTest {
     var first = new FutureTask<>(() -> client.get("a.png").status());
     new Thread(first).start();
     // Opening returns once the first run reads the pipe, and closing lets that run end.
-    try (var unused = Files.newOutputStream(gate)) {
+    try (var _ = Files.newOutputStream(gate)) {
       assertThat(client.get("a.png").status()).isEqualTo(503);
     }
     assertThat(first.get()).isEqualTo(200);

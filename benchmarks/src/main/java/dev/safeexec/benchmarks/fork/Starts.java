@@ -31,24 +31,22 @@ final class Starts {
   }
 
   static double withArchive() throws Exception {
-    return inEmptyCache(
-        () -> {
-          try (var unused = Fork.of(Workloads.Echo.class).start()) {
-            awaitArchive();
-          }
-          return withoutArchive();
-        });
+    return inEmptyCache(() -> {
+      try (var _ = Fork.of(Workloads.Echo.class).start()) {
+        awaitArchive();
+      }
+      return withoutArchive();
+    });
   }
 
   static double replacement() throws Exception {
-    return inEmptyCache(
-        () -> {
-          try (var pool = WorkerPool.of(Pid.class).workers(1).start()) {
+    return inEmptyCache(() -> {
+      try (var pool = WorkerPool.of(Pid.class).workers(1).start()) {
 
-            awaitArchive();
-            return Workloads.median(RUNS, () -> replace(pool));
-          }
-        });
+        awaitArchive();
+        return Workloads.median(RUNS, () -> replace(pool));
+      }
+    });
   }
 
   private static double replace(WorkerPool<Integer, Long> pool) throws InterruptedException {

@@ -51,7 +51,7 @@ final class SafeExec implements Library {
 
   @Override
   public void start(List<String> argv) {
-    var unused = command(Job.of(argv)).runAsync();
+    var _ = command(Job.of(argv)).runAsync();
   }
 
   private byte[] consume(Job job, Command command, Tally tally) throws IOException {

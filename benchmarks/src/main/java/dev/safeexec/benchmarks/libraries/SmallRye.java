@@ -42,7 +42,7 @@ final class SmallRye implements Library {
 
   @Override
   public void start(List<String> argv) {
-    var unused = builder(argv).output().transferTo(OutputStream.nullOutputStream()).runAsync();
+    var _ = builder(argv).output().transferTo(OutputStream.nullOutputStream()).runAsync();
   }
 
   private static ProcessBuilder<Void> builder(List<String> argv) {

@@ -49,8 +49,7 @@ public final class LinesTable {
                 .orElseThrow();
         jdkRates.add(1e3 * (double) Files.size(file) / jdk);
         nanos.forEach(
-            (way, time) ->
-                ratios.computeIfAbsent(way, unused -> new ArrayList<>()).add(jdk / time));
+            (way, time) -> ratios.computeIfAbsent(way, _ -> new ArrayList<>()).add(jdk / time));
       } while (System.nanoTime() < end);
       var cells =
           new ArrayList<>(

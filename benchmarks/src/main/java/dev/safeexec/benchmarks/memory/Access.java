@@ -36,93 +36,84 @@ final class Access implements ForkMain<SharedMemory, Void> {
         int places = BLOCK_BYTES / size;
         row(
             "Put and get " + size + " bytes; a direct ByteBuffer",
-            nanos(
-                times -> {
-                  for (int i = 0; i < times; i++) {
-                    memory.put((long) (i % places) * size, bytes);
-                    memory.get((long) (i % places) * size, bytes);
-                  }
-                }),
-            nanos(
-                times -> {
-                  for (int i = 0; i < times; i++) {
-                    direct.put(i % places * size, bytes).get(i % places * size, bytes);
-                  }
-                }));
+            nanos(times -> {
+              for (int i = 0; i < times; i++) {
+                memory.put((long) (i % places) * size, bytes);
+                memory.get((long) (i % places) * size, bytes);
+              }
+            }),
+            nanos(times -> {
+              for (int i = 0; i < times; i++) {
+                direct.put(i % places * size, bytes).get(i % places * size, bytes);
+              }
+            }));
       }
       counting(memory);
       turns(memory);
     }
     row(
         "Allocate and close 16 MB; allocateDirect",
-        nanos(
-            times -> {
-              for (int i = 0; i < times; i++) {
-                SharedMemory.allocate(16 << 20).close();
-              }
-            }),
-        nanos(
-            times -> {
-              for (int i = 0; i < times; i++) {
-                ByteBuffer.allocateDirect(16 << 20).put((byte) 1);
-              }
-            }));
+        nanos(times -> {
+          for (int i = 0; i < times; i++) {
+            SharedMemory.allocate(16 << 20).close();
+          }
+        }),
+        nanos(times -> {
+          for (int i = 0; i < times; i++) {
+            ByteBuffer.allocateDirect(16 << 20).put((byte) 1);
+          }
+        }));
   }
 
   private static void counting(SharedMemory memory) throws Exception {
     AtomicLong counter = new AtomicLong();
     row(
         "addLong; AtomicLong",
-        nanos(
-            times -> {
-              for (int i = 0; i < times; i++) {
-                memory.addLong(8, 1);
-              }
-            }),
-        nanos(
-            times -> {
-              for (int i = 0; i < times; i++) {
-                counter.getAndAdd(1);
-              }
-            }));
+        nanos(times -> {
+          for (int i = 0; i < times; i++) {
+            memory.addLong(8, 1);
+          }
+        }),
+        nanos(times -> {
+          for (int i = 0; i < times; i++) {
+            counter.getAndAdd(1);
+          }
+        }));
   }
 
   private static void turns(SharedMemory memory) throws Exception {
     SynchronousQueue<Integer> there = new SynchronousQueue<>();
     SynchronousQueue<Integer> back = new SynchronousQueue<>();
     Thread echo =
-        new Thread(
-            () -> {
-              try {
-                while (true) {
-                  back.put(there.take());
-                }
-              } catch (InterruptedException expected) {
-                // The measurement is over.
-              }
-            });
+        new Thread(() -> {
+          try {
+            while (true) {
+              back.put(there.take());
+            }
+          } catch (InterruptedException expected) {
+            // The measurement is over.
+          }
+        });
     echo.start();
     double betweenThreads =
-        nanos(
-            times -> {
-              for (int i = 0; i < times; i++) {
-                there.put(1);
-                back.take();
-              }
-            });
+        nanos(times -> {
+          for (int i = 0; i < times; i++) {
+            there.put(1);
+            back.take();
+          }
+        });
     echo.interrupt();
     try (Fork<SharedMemory, Void> fork = Fork.of(Access.class).start()) {
       fork.send(memory);
       row(
           "wake and await, there and back; a SynchronousQueue",
-          nanos(
-              times -> {
-                for (int i = 0; i < times; i++) {
-                  memory.putInt(0, 1);
-                  memory.wake(0);
-                  memory.await(0, 1, PATIENCE);
-                }
-              }),
+          nanos(times -> {
+            for (int i = 0; i < times; i++) {
+              memory.putInt(0, 1);
+              memory.wake(0);
+              memory.await(0, 1, PATIENCE);
+            }
+          }),
           betweenThreads);
       memory.putInt(0, -1);
     }

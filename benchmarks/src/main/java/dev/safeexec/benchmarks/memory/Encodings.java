@@ -49,25 +49,22 @@ final class Encodings {
     Object[] last = new Object[1];
     MemoryTable.row(
         work,
-        nanos(
-            times -> {
-              for (int i = 0; i < times; i++) {
-                out.clear();
-                wire.write(value, out);
-                last[0] = wire.read(out.view(), null);
-              }
-            }),
-        nanos(
-            times -> {
-              for (int i = 0; i < times; i++) {
-                ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-                try (ObjectOutputStream objects = new ObjectOutputStream(bytes)) {
-                  objects.writeObject(value);
-                }
-                last[0] =
-                    new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray()))
-                        .readObject();
-              }
-            }));
+        nanos(times -> {
+          for (int i = 0; i < times; i++) {
+            out.clear();
+            wire.write(value, out);
+            last[0] = wire.read(out.view(), null);
+          }
+        }),
+        nanos(times -> {
+          for (int i = 0; i < times; i++) {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            try (ObjectOutputStream objects = new ObjectOutputStream(bytes)) {
+              objects.writeObject(value);
+            }
+            last[0] =
+                new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
+          }
+        }));
   }
 }

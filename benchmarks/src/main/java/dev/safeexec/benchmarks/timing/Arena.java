@@ -55,18 +55,17 @@ final class Arena implements Closeable {
     var samplers = new LinkedHashMap<Cell, Callable<Double>>();
     for (Work work : works) {
       // Makes the work's files before any clock runs.
-      var unused = work.plan().plan(inputs);
+      var _ = work.plan().plan(inputs);
       for (Contestant contestant : contestants) {
         samplers.put(new Cell(work.id(), contestant), () -> time(contestant, work));
       }
     }
     var byWork = new LinkedHashMap<String, Map<Contestant, Double>>();
     Interleaving.medians(samplers, seconds)
-        .forEach(
-            (cell, nanos) ->
-                byWork
-                    .computeIfAbsent(cell.work(), id -> new LinkedHashMap<>())
-                    .put(cell.contestant(), nanos));
+        .forEach((cell, nanos) ->
+            byWork
+                .computeIfAbsent(cell.work(), id -> new LinkedHashMap<>())
+                .put(cell.contestant(), nanos));
     return byWork.values().stream().map(Times::new).toList();
   }
 

@@ -46,24 +46,22 @@ public final class ColdTable {
         "A new JVM that runs one command", List.of("Library", "ms", "Times ProcessBuilder's"));
     times
         .nanos()
-        .forEach(
-            (contestant, nanos) ->
-                Markdown.row(
-                    List.of(
-                        contestant.title(),
-                        Markdown.figure(nanos / 1e6),
-                        Markdown.ratio(nanos / times.of(Contestant.JDK)))));
+        .forEach((contestant, nanos) ->
+            Markdown.row(
+                List.of(
+                    contestant.title(),
+                    Markdown.figure(nanos / 1e6),
+                    Markdown.ratio(nanos / times.of(Contestant.JDK)))));
   }
 
   private static List<String> command(Contestant contestant, Options options) {
     List<String> argv =
         switch (contestant) {
-          case LINUX, PORTABLE ->
-              options.java(classPath("exec-api", "guava", "jna-jpms"), Ours.class);
+          case LINUX, PORTABLE -> options.java(classPath("exec-api", "guava"), Ours.class);
           case JDK -> options.java(classPath(), Jdk.class);
           case COMMONS -> options.java(classPath("commons-exec"), Commons.class);
           case ZT -> options.java(classPath("zt-exec", "slf4j-api", "slf4j-nop"), Zt.class);
-          case NU_BLOCKING -> options.java(classPath("nuprocess", "jna-jpms"), Nu.class);
+          case NU_BLOCKING -> options.java(classPath("nuprocess", "jna"), Nu.class);
           default ->
               throw new IllegalArgumentException("This table has no row for " + contestant.id());
         };

@@ -52,7 +52,9 @@ final class Operation implements Closeable {
     }
     // A virtual thread is made for each run; platform threads are pooled.
     ExecutorService threads =
-        work.virtual() ? virtualThreads() : Executors.newFixedThreadPool(work.threads());
+        work.virtual()
+            ? Executors.newVirtualThreadPerTaskExecutor()
+            : Executors.newFixedThreadPool(work.threads());
     var permits = new Semaphore(work.threads());
     Callable<Boolean> task =
         () -> {
@@ -71,11 +73,6 @@ final class Operation implements Closeable {
     } finally {
       threads.shutdown();
     }
-  }
-
-  static ExecutorService virtualThreads() throws ReflectiveOperationException {
-    return (ExecutorService)
-        Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
   }
 
   private void once() throws Exception {

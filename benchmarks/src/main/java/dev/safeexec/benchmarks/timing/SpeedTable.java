@@ -51,7 +51,7 @@ public enum SpeedTable {
 
   /** Measures and prints the table. */
   public void print(Options options) throws Exception {
-    var unused = measure(options);
+    var _ = measure(options);
   }
 
   Map<Row, Times> measure(Options options) throws Exception {

@@ -2,7 +2,6 @@ package dev.safeexec.benchmarks.timing;
 
 import com.pty4j.PtyProcess;
 import com.pty4j.PtyProcessBuilder;
-import dev.safeexec.Exec;
 import dev.safeexec.benchmarks.Markdown;
 import dev.safeexec.benchmarks.Options;
 import dev.safeexec.command.Child;
@@ -107,8 +106,7 @@ public final class TerminalTable {
 
   /** It comes first, while neither library has a thread left from other work. */
   private static List<String> threadsRow() throws IOException, InterruptedException {
-    // Loading JNA starts threads of its own and of the JDK, which are neither library's.
-    Exec.file("true");
+
     int idle = threads();
     var children = new ArrayList<Child>();
     for (int i = 0; i < LIVE; i++) {

@@ -24,9 +24,7 @@ public final class VirtualTable {
 
   /** Measures and prints the table. */
   public static void print(Options options) throws Exception {
-    if (Runtime.version().feature() < 21) {
-      throw new IllegalArgumentException("Virtual threads need JDK 21 or later.");
-    }
+
     List<Contestant> columns =
         options.columns(Contestant.LINUX, Contestant.PORTABLE, Contestant.JDK);
     try (var arena = new Arena(columns, options)) {

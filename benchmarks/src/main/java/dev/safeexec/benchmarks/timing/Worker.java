@@ -135,16 +135,14 @@ public final class Worker {
   }
 
   /** Starts a virtual thread that sleeps a millisecond at a time and notes its longest delay. */
-  private double startHeartbeat() throws ReflectiveOperationException {
-    Operation.virtualThreads()
-        .execute(
-            () -> {
-              while (true) {
-                long start = System.nanoTime();
-                LockSupport.parkNanos(1_000_000);
-                longestStall.accumulateAndGet(System.nanoTime() - start, Math::max);
-              }
-            });
+  private double startHeartbeat() {
+    Thread.startVirtualThread(() -> {
+      while (true) {
+        long start = System.nanoTime();
+        LockSupport.parkNanos(1_000_000);
+        longestStall.accumulateAndGet(System.nanoTime() - start, Math::max);
+      }
+    });
     return 0;
   }
 }

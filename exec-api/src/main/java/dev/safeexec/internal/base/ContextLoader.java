@@ -10,6 +10,7 @@ public final class ContextLoader {
   private ContextLoader() {}
 
   /** Returns what to pass to {@link #restore}. */
+  @SuppressWarnings("ReferenceEquality") // The very object is meant.
   public static @Nullable ClassLoader hide() {
     ClassLoader context = Thread.currentThread().getContextClassLoader();
     if (context == null || context == ClassLoader.getSystemClassLoader()) {

@@ -4,21 +4,17 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /** The library's threads. All are daemons, start on demand and end when idle. */
 public final class Threads {
   /** How long an idle thread stays. */
   public static final int IDLE_MILLIS = 500;
 
-  private static final @Nullable Class<?> VIRTUAL =
-      Class.forName(Thread.class.getModule(), "java.lang.BaseVirtualThread");
-
   private Threads() {}
 
   /** Tells whether the caller is a virtual thread, which must not block in native code. */
   public static boolean onVirtualThread() {
-    return VIRTUAL != null && VIRTUAL.isInstance(Thread.currentThread());
+    return Thread.currentThread().isVirtual();
   }
 
   /** Returns an unstarted daemon that takes no thread-local or class loader from its creator. */

@@ -129,6 +129,7 @@ final class RelayLoop {
   }
 
   /** Cleans up after a round that threw. It costs the one connection that was being served. */
+  @SuppressWarnings("ReferenceEquality") // The very object is meant.
   private void repair() {
     if (serving != null) {
       serving.reset();

@@ -80,6 +80,7 @@ final class RelayedConnection {
     clientKey.interestOps(0);
   }
 
+  @SuppressWarnings("ReferenceEquality") // The very object is meant.
   void onReady(SelectionKey key) {
     SocketChannel server = this.server;
     SelectionKey serverKey = this.serverKey;

@@ -67,8 +67,8 @@ public final class OsString {
 
   /**
    * Tells whether the JVM reads file names as UTF-8, and this one is valid. Its text then names the
-   * file even where it does not convert back to an equal path: on macOS, JDK 17 decomposes accents
-   * on the way, and the file system takes either form.
+   * file even where it does not convert back to an equal path: on macOS, the JDK may decompose
+   * accents on the way, and the file system takes either form.
    */
   public static boolean isValidUtf8(Path path) {
     return "UTF-8".equalsIgnoreCase(System.getProperty("sun.jnu.encoding"))

@@ -314,7 +314,7 @@ public final class Run implements ShutdownHook.Stoppable {
     try {
       driver.yieldLeases();
       while (isAlive() && now() < until) {
-        var unused = driver.changed.awaitNanos(until - now());
+        var _ = driver.changed.awaitNanos(until - now());
       }
       return driver.state.pipeline.allExited();
     } finally {

@@ -182,15 +182,14 @@ final class RunDriver implements Port.Listener, Runnable {
   /** Returns false if there is no thread to be had. */
   private boolean stepOnOwnThread(TreeStop stop) {
     try {
-      Threads.execute(
-          () -> {
-            relock();
-            try {
-              step(stop);
-            } finally {
-              lock.unlock();
-            }
-          });
+      Threads.execute(() -> {
+        relock();
+        try {
+          step(stop);
+        } finally {
+          lock.unlock();
+        }
+      });
       return true;
     } catch (OutOfMemoryError shortage) {
       return false;
@@ -292,7 +291,7 @@ final class RunDriver implements Port.Listener, Runnable {
       if (wake == NEVER) {
         changed.await();
       } else {
-        var unused = changed.awaitNanos(wake - now);
+        var _ = changed.awaitNanos(wake - now);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

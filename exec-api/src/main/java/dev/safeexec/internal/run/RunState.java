@@ -147,6 +147,7 @@ final class RunState implements RunContext {
     deadlines.giveUpOnPipes(now());
   }
 
+  @SuppressWarnings("ReferenceEquality") // The very object is meant.
   private void record(Failure why) {
     if (failure == null) {
       failure = why;

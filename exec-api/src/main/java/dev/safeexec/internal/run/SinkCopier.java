@@ -70,7 +70,7 @@ public final class SinkCopier {
     }
 
     synchronized Object forStream(OutputStream stream) {
-      return streams.computeIfAbsent(stream, unused -> new Object());
+      return streams.computeIfAbsent(stream, _ -> new Object());
     }
   }
 

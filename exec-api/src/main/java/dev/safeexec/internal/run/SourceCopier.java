@@ -71,6 +71,7 @@ public final class SourceCopier {
     }
   }
 
+  @SuppressWarnings("ReferenceEquality") // The very object is meant.
   private void copy(InputStream in, RunStreams streams) throws IOException, RunFailure {
     byte[] buffer = new byte[COPY_SIZE];
     int count = 0;

@@ -62,7 +62,7 @@ public final class EventQueue<E> {
   public void awaitDelivered(long nanos) {
     try {
       if (!Thread.currentThread().equals(delivering)) {
-        var unused = latest.await(nanos, TimeUnit.NANOSECONDS);
+        var _ = latest.await(nanos, TimeUnit.NANOSECONDS);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

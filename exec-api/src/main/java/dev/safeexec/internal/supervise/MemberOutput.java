@@ -65,12 +65,11 @@ public final class MemberOutput implements AutoCloseable {
       return asItIs ? Sink.stream(to.stream()) : wholeLines("", to.stream());
     }
     if (destination instanceof Destination.ToLines to) {
-      return Sink.lines(
-          line -> {
-            synchronized (to.consumer()) {
-              to.consumer().accept(line);
-            }
-          });
+      return Sink.lines(line -> {
+        synchronized (to.consumer()) {
+          to.consumer().accept(line);
+        }
+      });
     }
     if (destination == Destination.Simple.INHERIT) {
       return shared.concurrent ? wholeLines("", inherited) : Sink.inherit();

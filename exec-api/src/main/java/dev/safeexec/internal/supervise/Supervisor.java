@@ -66,23 +66,22 @@ public final class Supervisor<M extends Member> {
    * @throws ExecException if a new member never got ready; the other new ones are then retired
    */
   public void scale(int count, long drainNanos) {
-    inTurn(
-        () -> {
-          List<SlotSupervisor<M>> surplus;
-          List<Integer> missing = new ArrayList<>();
-          synchronized (this) {
-            surplus = List.copyOf(slots.tailMap(count, false).values());
-            slots.tailMap(count, false).clear();
-            for (int number = 1; number <= count; number++) {
-              if (!slots.containsKey(number) || givenUp.containsKey(slots.get(number))) {
-                missing.add(number);
-              }
-            }
-            noteChange();
+    inTurn(() -> {
+      List<SlotSupervisor<M>> surplus;
+      List<Integer> missing = new ArrayList<>();
+      synchronized (this) {
+        surplus = List.copyOf(slots.tailMap(count, false).values());
+        slots.tailMap(count, false).clear();
+        for (int number = 1; number <= count; number++) {
+          if (!slots.containsKey(number) || givenUp.containsKey(slots.get(number))) {
+            missing.add(number);
           }
-          retire(surplus, drainNanos);
-          fill(missing, drainNanos);
-        });
+        }
+        noteChange();
+      }
+      retire(surplus, drainNanos);
+      fill(missing, drainNanos);
+    });
   }
 
   /**
@@ -97,11 +96,10 @@ public final class Supervisor<M extends Member> {
   /** Does the same for one slot, and returns false if there is no such slot. */
   public boolean replace(int number, long drainNanos) {
     boolean[] found = new boolean[1];
-    inTurn(
-        () -> {
-          found[0] = numbers().contains(number);
-          fill(found[0] ? List.of(number) : List.of(), drainNanos);
-        });
+    inTurn(() -> {
+      found[0] = numbers().contains(number);
+      fill(found[0] ? List.of(number) : List.of(), drainNanos);
+    });
     return found[0];
   }
 
@@ -112,20 +110,19 @@ public final class Supervisor<M extends Member> {
    * @throws ExecException if the new member never got ready; the slot then goes on trying
    */
   public void restart(int number, long drainNanos) {
-    inTurn(
-        () -> {
-          SlotSupervisor<M> old;
-          synchronized (this) {
-            old = Objects.requireNonNull(slots.get(number));
-          }
-          retire(List.of(old), drainNanos);
-          SlotSupervisor<M> fresh;
-          synchronized (this) {
-            requireOpen(number);
-            fresh = occupy(number, old.restarts(), new RestartHistory(policy));
-          }
-          fresh.awaitFirst();
-        });
+    inTurn(() -> {
+      SlotSupervisor<M> old;
+      synchronized (this) {
+        old = Objects.requireNonNull(slots.get(number));
+      }
+      retire(List.of(old), drainNanos);
+      SlotSupervisor<M> fresh;
+      synchronized (this) {
+        requireOpen(number);
+        fresh = occupy(number, old.restarts(), new RestartHistory(policy));
+      }
+      fresh.awaitFirst();
+    });
   }
 
   /** Adds a slot with the lowest free number, and does not wait for its member. */
@@ -135,7 +132,7 @@ public final class Supervisor<M extends Member> {
       number++;
     }
     if (!closed) {
-      var unused = occupy(number, 0, new RestartHistory(policy));
+      var _ = occupy(number, 0, new RestartHistory(policy));
     }
   }
 
@@ -145,7 +142,7 @@ public final class Supervisor<M extends Member> {
       synchronized (this) {
         for (SlotSupervisor<M> old : List.copyOf(givenUp.keySet())) {
           if (!closed && old.history.spend(clock.nanoTime())) {
-            var unused = occupy(old.number, old.restarts() + 1, old.history);
+            var _ = occupy(old.number, old.restarts() + 1, old.history);
           }
         }
       }

@@ -46,9 +46,6 @@ record CodeLocation(
       if (!settings.sandboxes().isEmpty()) {
         // First, so that an untrusted jar cannot replace the code that connects.
         addSourceOf(ForkedMain.class, classPath);
-        if (spec.carriesMemory()) {
-          addJna(classPath);
-        }
       }
       classPath.addAll(absolute(chosen));
       addSourceOf(ForkedMain.class, classPath);
@@ -116,16 +113,6 @@ record CodeLocation(
       addSourceOf(ForkedMain.class, library);
       return JarFiles.holdsOnly(
           library.iterator().next(), MAIN.substring(0, MAIN.indexOf(".internal.")));
-    }
-  }
-
-  /** Before JDK 22 a sandboxed fork needs it, to pass descriptors. */
-  private static void addJna(Set<String> classPath) {
-    try {
-      addSourceOf(
-          Class.forName("com.sun.jna.Native", false, ForkedMain.class.getClassLoader()), classPath);
-    } catch (ClassNotFoundException excluded) {
-      // This JDK needs none, or there would be no sandbox.
     }
   }
 

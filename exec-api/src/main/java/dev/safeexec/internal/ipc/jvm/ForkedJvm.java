@@ -56,7 +56,7 @@ public final class ForkedJvm {
 
   void watch() {
     // The sockets outlive a JVM whose native code has forked without closing them.
-    var unused = child().onExit().whenComplete((result, failure) -> link.close());
+    var _ = child().onExit().whenComplete((result, failure) -> link.close());
     link.start("fork-" + child().pid(), new Watcher());
   }
 

@@ -59,10 +59,7 @@ final class InheritedProperties {
   }
 
   private void addText(List<String> userOptions) {
-    // From JDK 18 the locale no longer chooses the default charset.
-    if (Runtime.version().feature() > 17 || !sets("LANG", "LC_ALL", "LC_CTYPE")) {
-      add("file.encoding", Charset.defaultCharset().name());
-    }
+    add("file.encoding", Charset.defaultCharset().name());
     if (!System.lineSeparator().equals(File.separatorChar == '\\' ? "\r\n" : "\n")) {
       add("line.separator", System.lineSeparator());
     }
@@ -110,7 +107,7 @@ final class InheritedProperties {
     TimeZone zone = TimeZone.getDefault();
     String id = zone.getID();
     try {
-      var unused = zone.toZoneId();
+      var _ = zone.toZoneId();
     } catch (DateTimeException madeUpName) {
       id = "GMT" + ZoneOffset.ofTotalSeconds(zone.getRawOffset() / 1000).getId().replace("Z", "");
     }

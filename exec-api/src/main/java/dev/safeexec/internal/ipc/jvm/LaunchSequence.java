@@ -91,7 +91,7 @@ final class LaunchSequence {
   private Connection accept(JvmProcess process) throws IOException, InterruptedException {
     CompletableFuture<Result> exit = process.child.onExit();
     Rendezvous waiting = rendezvous;
-    var unused = exit.whenComplete((result, failure) -> waiting.abandon());
+    var _ = exit.whenComplete((result, failure) -> waiting.abandon());
     Connection connection = rendezvous.accept(process.timeLeftToStart());
     if (connection != null) {
       return connection;
@@ -108,18 +108,17 @@ final class LaunchSequence {
       @Nullable Child child,
       @Nullable Connection connection,
       @Nullable Endpoint endpoint) {
-    Shortages.outlast(
-        () -> {
-          if (child != null) {
-            child.stop();
-          }
-          if (endpoint != null) {
-            endpoint.release();
-          }
-          if (connection != null) {
-            connection.discard();
-          }
-          java.archive().jvmDismissed();
-        });
+    Shortages.outlast(() -> {
+      if (child != null) {
+        child.stop();
+      }
+      if (endpoint != null) {
+        endpoint.release();
+      }
+      if (connection != null) {
+        connection.discard();
+      }
+      java.archive().jvmDismissed();
+    });
   }
 }

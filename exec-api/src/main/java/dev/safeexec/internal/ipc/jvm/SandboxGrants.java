@@ -27,10 +27,7 @@ final class SandboxGrants {
 
   /** The options that name the private directory, which only a real argument can do. */
   static List<String> homeArguments() {
-    return List.of(
-        "-Djava.io.tmpdir=" + SandboxSpec.HOME,
-        "-Duser.home=" + SandboxSpec.HOME,
-        "-Djna.tmpdir=" + SandboxSpec.HOME);
+    return List.of("-Djava.io.tmpdir=" + SandboxSpec.HOME, "-Duser.home=" + SandboxSpec.HOME);
   }
 
   /** The options that stand in for what the JVM can neither read nor write. */
@@ -40,9 +37,6 @@ final class SandboxGrants {
     options.add("-XX:ActiveProcessorCount=" + Runtime.getRuntime().availableProcessors());
     if (carriesMemory) {
       options.add("--enable-native-access=ALL-UNNAMED");
-      // Without this, JNA runs ldconfig, which a limit on processes would count.
-      String libraries = System.getProperty("jna.platform.library.path", "");
-      options.add("-Djna.platform.library.path=" + libraries);
     }
     return options;
   }

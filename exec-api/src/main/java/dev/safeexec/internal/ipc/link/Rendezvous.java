@@ -47,7 +47,7 @@ public final class Rendezvous implements Closeable {
       acceptor = opened;
       memory = LinkMemory.create(directory.memory());
     } catch (IOException | RuntimeException | Error e) {
-      try (Acceptor unused = opened) {
+      try (Acceptor _ = opened) {
         directory.memory().toFile().delete();
         directory.delete();
       }

@@ -1,14 +1,15 @@
 package dev.safeexec.internal.ipc.memory;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One handle's hold on a region. It counts the threads inside the memory, and the last to leave an
- * ended lease releases the region, so no thread can touch a page that has been unmapped. Where the
- * JDK itself guards the mapping, accesses are not counted.
+ * One handle's hold on a region. The JDK guards the mapping, so an access that races with the end
+ * throws. Only those who are taking a new hold are counted, and the last of them releases the
+ * region.
  */
 public final class Lease {
   private static final int ENDED = Integer.MIN_VALUE;
@@ -33,24 +34,16 @@ public final class Lease {
   }
 
   /**
-   * Returns the memory, which is valid until {@link #leave}.
+   * Returns the memory.
    *
    * @throws IllegalStateException if the lease has ended
    */
+  @CanIgnoreReturnValue
   public Mapping enter() {
-    if (!Mapper.HAS_ARENAS) {
-      countIn();
-    } else if (!isOpen()) {
+    if (!isOpen()) {
       throw ended();
     }
     return region.mapping;
-  }
-
-  /** Undoes one {@link #enter}. */
-  public void leave() {
-    if (!Mapper.HAS_ARENAS) {
-      countOut();
-    }
   }
 
   private void countIn() {
@@ -89,7 +82,6 @@ public final class Lease {
   public void wantTransfer() {
     enter();
     transferWanted = true;
-    leave();
   }
 
   /** Reports that a message now carries the region. */

@@ -6,7 +6,6 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
-import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -99,9 +98,5 @@ public final class Mapping {
   /** Calling it again does nothing. */
   void unmap() {
     mapper.unmapAll();
-    if (!Mapper.HAS_ARENAS) {
-      // Without Unsafe only a collection unmaps, and a closed handle must not prevent that.
-      Arrays.fill(chunks, ByteBuffer.allocate(0));
-    }
   }
 }

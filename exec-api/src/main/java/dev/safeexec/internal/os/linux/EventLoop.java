@@ -3,7 +3,6 @@ package dev.safeexec.internal.os.linux;
 import dev.safeexec.internal.base.Shortages;
 import dev.safeexec.internal.base.Threads;
 import dev.safeexec.internal.os.linux.libc.Descriptors;
-import dev.safeexec.internal.os.linux.libc.Libc;
 import dev.safeexec.internal.os.linux.libc.Scratch;
 import dev.safeexec.internal.os.linux.libc.Syscall;
 import dev.safeexec.internal.os.unix.Errno;
@@ -18,8 +17,7 @@ final class EventLoop implements Runnable {
   private static final int CTL_MOD = 3;
   private static final int ONESHOT = 1 << 30;
 
-  /** Below 128, so that the count cannot be lost; see {@link Libc#boxesResults}. */
-  private static final int BATCH = 127;
+  private static final int BATCH = 256;
 
   // struct epoll_event is packed on x86-64 only.
   private static final int DATA_OFFSET = Syscall.X86_64 ? 4 : 8;
@@ -90,6 +88,7 @@ final class EventLoop implements Runnable {
   }
 
   /** Closing it ends the registration. One last event for its number is a harmless false alarm. */
+  @SuppressWarnings("ReferenceEquality") // The very object is meant.
   void remove(Descriptor descriptor) {
     synchronized (LOCK) {
       if (members[descriptor.fd] == descriptor) {

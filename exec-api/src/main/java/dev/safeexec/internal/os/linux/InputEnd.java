@@ -2,7 +2,6 @@ package dev.safeexec.internal.os.linux;
 
 import dev.safeexec.internal.os.WriteEnd;
 import dev.safeexec.internal.os.linux.libc.Descriptors;
-import dev.safeexec.internal.os.linux.libc.Libc;
 import dev.safeexec.internal.os.linux.libc.Scratch;
 import dev.safeexec.internal.os.linux.libc.Syscall;
 import dev.safeexec.internal.os.unix.Errno;
@@ -11,7 +10,6 @@ import java.io.IOException;
 /** Our non-blocking end of what a child reads: a pipe, unless a subclass says otherwise. */
 class InputEnd extends Descriptor implements WriteEnd {
   private final PipeSize size = new PipeSize();
-  private boolean countLost;
 
   InputEnd(int fd) {
     super(fd, Descriptors.POLLOUT);
@@ -27,17 +25,14 @@ class InputEnd extends Descriptor implements WriteEnd {
 
   /** Writes once. */
   final int send(byte[] bytes, int offset, int length) throws IOException {
-    if (countLost) {
-      throw new IOException("the JVM ran out of memory during a write");
-    }
+
     // What a full pipe refuses was copied for nothing, so offer no more than it may take.
     int offered = Math.min(length, PipeSize.DEFAULT);
     try (Scratch scratch = Scratch.take(offered)) {
       scratch.bytes.put(bytes, offset, offered);
-      // Writing again after such a loss could repeat the bytes.
-      countLost = offered > Byte.MAX_VALUE && Libc.get().boxesResults();
+
       long count = Syscall.WRITE.call(fd, scratch.address, offered);
-      countLost = false;
+
       if (count == -Errno.EPIPE) {
         return -1;
       }

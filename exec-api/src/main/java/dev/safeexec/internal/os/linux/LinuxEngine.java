@@ -30,7 +30,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Starts processes with {@code posix_spawn} and waits for them with {@code poll}. */
@@ -38,7 +37,6 @@ public final class LinuxEngine implements Engine {
   private static final int POLLFD_SIZE = 8;
   private static final int TIMESPEC_SIZE = 16;
 
-  private final Libc libc;
   private final Environment environment;
   final ProcessTable table = new ProcessTable();
   final ChildStarter starter;
@@ -51,17 +49,14 @@ public final class LinuxEngine implements Engine {
   @GuardedBy("this")
   private @Nullable SharedTerminal sharedTerminal;
 
-  /** Counts up to the second, which shows that this is no one-command program. */
-  private final AtomicInteger launches = new AtomicInteger();
-
   private LinuxEngine(Libc libc) throws IOException, LaunchException {
-    this.libc = libc;
+
     environment = new Environment(libc);
     hasPidfd = canOpen(Syscall.PIDFD_OPEN.call(Syscall.GETPID.call(0), 0));
     suspension = canOpen(DirectModes.openTerminal()) ? new Suspension(table) : null;
     Dispositions.keepExitStatuses();
     // A class whose initializer first runs while the heap is full stays broken, so run these now.
-    Exit unused = Exit.bySignal(Signals.KILL, Signals.name(Signals.KILL));
+    Exit _ = Exit.bySignal(Signals.KILL, Signals.name(Signals.KILL));
     starter = new ChildStarter(libc, environment, table.marker());
     drain = new Drain(starter, environment);
   }
@@ -107,8 +102,7 @@ public final class LinuxEngine implements Engine {
   @Override
   public String reason() {
     return (hasPidfd ? "posix_spawn and pidfd work" : "posix_spawn works")
-        + " here, through "
-        + libc.name()
+        + " here"
         + (hasPidfd ? "" : "; without pidfd, each child costs a thread")
         + (starter.usesPrivateTables()
             ? "; without closefrom, a thread with its own descriptors launches"
@@ -160,9 +154,7 @@ public final class LinuxEngine implements Engine {
 
   private List<OsProcess> start(List<ProcessSpec> stages, boolean unattended)
       throws LaunchException {
-    if (launches.get() < 2 && launches.incrementAndGet() == 2) {
-      libc.expectManyCalls();
-    }
+
     return new PipelineLaunch(this, stages, unattended).start();
   }
 

@@ -2,7 +2,6 @@ package dev.safeexec.internal.os.linux;
 
 import dev.safeexec.internal.os.ReadEnd;
 import dev.safeexec.internal.os.linux.libc.Descriptors;
-import dev.safeexec.internal.os.linux.libc.Libc;
 import dev.safeexec.internal.os.linux.libc.Scratch;
 import dev.safeexec.internal.os.linux.libc.Syscall;
 import dev.safeexec.internal.os.unix.Errno;
@@ -10,14 +9,11 @@ import java.io.IOException;
 
 /** Our non-blocking end of what a child writes: a pipe, or the master of a terminal. */
 final class OutputEnd extends Descriptor implements ReadEnd {
-  /** No output begins with this, in practice, so a read that delivers anything changes it. */
-  private static final long UNTOUCHED = 0x9e3779b97f4a7c15L;
 
   private final Drain drain;
   private final boolean terminal;
   private final PipeSize size = new PipeSize();
   private boolean quiet = true;
-  private boolean dataLost;
 
   OutputEnd(int fd, Drain drain, boolean terminal) {
     super(fd, Descriptors.POLLIN);
@@ -28,13 +24,11 @@ final class OutputEnd extends Descriptor implements ReadEnd {
 
   @Override
   public int read(int wanted, Receiver receiver) throws IOException {
-    if (dataLost) {
-      throw new IOException("the JVM ran out of memory during a read");
-    }
+
     // A quiet child costs no large buffer, and a terminal gives 4 KiB at a time.
     int most = Math.min(wanted, quiet || terminal ? Scratch.SMALL : CHUNK);
     try (Scratch scratch = Scratch.take(most)) {
-      long count = readInto(scratch, most);
+      long count = Syscall.READ.call(fd, scratch.address, most);
       // EIO is a terminal's way to say that all who could write to it have gone.
       if (count == 0 || (terminal && count == -Errno.EIO)) {
         return -1;
@@ -49,17 +43,6 @@ final class OutputEnd extends Descriptor implements ReadEnd {
       }
       receiver.receive(scratch.bytes);
       return (int) count;
-    }
-  }
-
-  /** Notices the loss that {@link Libc#boxesResults} describes. */
-  private long readInto(Scratch scratch, int most) {
-    scratch.bytes.putLong(0, UNTOUCHED);
-    try {
-      return Syscall.READ.call(fd, scratch.address, most);
-    } catch (OutOfMemoryError shortage) {
-      dataLost = scratch.bytes.getLong(0) != UNTOUCHED;
-      throw shortage;
     }
   }
 

@@ -58,14 +58,13 @@ final class PipelineLaunch {
   /** Holding a child blocks in native code, which a virtual thread must not. */
   private List<OsProcess> startOnPlatformThread() throws LaunchException {
     CompletableFuture<List<OsProcess>> started = new CompletableFuture<>();
-    Threads.execute(
-        () -> {
-          try {
-            started.complete(start());
-          } catch (LaunchException | RuntimeException | Error e) {
-            Shortages.outlast(() -> started.completeExceptionally(e));
-          }
-        });
+    Threads.execute(() -> {
+      try {
+        started.complete(start());
+      } catch (LaunchException | RuntimeException | Error e) {
+        Shortages.outlast(() -> started.completeExceptionally(e));
+      }
+    });
     try {
       // Not interruptible: somebody must own the processes once they exist.
       return started.join();

@@ -25,9 +25,7 @@ final class ProcessBuilders {
 
   /** What the JDK encodes arguments with, silently putting {@code ?} for what it cannot. */
   static final Charset CHARSET =
-      Runtime.version().feature() == 17
-          ? Charset.defaultCharset()
-          : Charset.forName(System.getProperty("sun.jnu.encoding", "US-ASCII"));
+      Charset.forName(System.getProperty("sun.jnu.encoding", "US-ASCII"));
 
   private ProcessBuilders() {}
 

@@ -31,6 +31,7 @@ public final class SignalHook implements InvocationHandler {
   }
 
   /** Starts to handle it, if it has the default action or the JVM's own handler, which exits. */
+  @SuppressWarnings("ReferenceEquality") // The very object is meant.
   public synchronized void install() {
     if (installed) {
       return;
@@ -51,6 +52,7 @@ public final class SignalHook implements InvocationHandler {
   }
 
   /** Puts back what was there, unless the application has installed a handler meanwhile. */
+  @SuppressWarnings("ReferenceEquality") // The very object is meant.
   public synchronized void remove() {
     try {
       if (installed) {
@@ -104,6 +106,7 @@ public final class SignalHook implements InvocationHandler {
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality") // The very object is meant.
   public @Nullable Object invoke(Object proxy, Method method, Object[] arguments) {
     return switch (method.getName()) {
       case "equals" -> proxy == arguments[0];

@@ -12,33 +12,23 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gets a {@link WindowsCommandLine} through {@code ProcessBuilder}, which takes no finished line
- * but quotes each word in one of three ways. It chooses at each start, from a property that anybody
- * may change. In all three it copies a word that is in quotes and has none inside.
+ * but quotes each word in one of two ways. It chooses at each start, from a property that anybody
+ * may change. In both it copies a word that is in quotes and has none inside.
  */
 public enum JdkQuoting {
   /** The default: adds quotes around blanks, and escapes nothing. */
   LEGACY,
   /** Escapes quotes, but takes those at both ends of a word for the caller's quoting. */
-  STRICT,
-  /** A security manager with ambiguous commands allowed: adds quotes, and escapes nothing. */
-  MANAGED;
+  STRICT;
 
   /** Returns the command for {@code ProcessBuilder}, in the mode that the JDK is in now. */
-  @SuppressWarnings("removal") // Up to JDK 23, a security manager changes the quoting.
   public static List<String> command(ProcessSpec spec) throws LaunchException {
     String property = System.getProperty("jdk.lang.Process.allowAmbiguousCommands");
-    return of(property, System.getSecurityManager() != null)
-        .command(WindowsCommandLine.of(spec), WindowsCommandLine.arguments(spec));
+    return of(property).command(WindowsCommandLine.of(spec), WindowsCommandLine.arguments(spec));
   }
 
-  static JdkQuoting of(@Nullable String allowAmbiguousCommands, boolean securityManager) {
-    if (allowAmbiguousCommands == null) {
-      return securityManager ? STRICT : LEGACY;
-    }
-    if (allowAmbiguousCommands.equalsIgnoreCase("false")) {
-      return STRICT;
-    }
-    return securityManager ? MANAGED : LEGACY;
+  static JdkQuoting of(@Nullable String allowAmbiguousCommands) {
+    return "false".equalsIgnoreCase(allowAmbiguousCommands) ? STRICT : LEGACY;
   }
 
   List<String> command(WindowsCommandLine line, List<String> arguments) throws LaunchException {
@@ -61,8 +51,7 @@ public enum JdkQuoting {
   private String forProgram(String value, String word, int index, boolean escapes)
       throws LaunchException {
     if (this == LEGACY) {
-      // Before 17.0.4 the JDK quoted a word with a blank again if it ended in a backslash and a
-      // quote.
+      // The JDK adds the outer quotes itself around a blank.
       return hasBlank(value) ? escapeQuotes(value) : word;
     }
     if (value.indexOf('"') >= 0) {

@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts processes with {@code CreateProcessW}, each in a job, and waits on a completion port. */
 public final class WindowsEngine implements Engine {
-  private final String binding;
+
   private final CompletionPort port;
 
   private WindowsEngine() throws LaunchException {
-    binding = Kernel32.bind();
+    Kernel32.bind();
     port = new CompletionPort();
   }
 
@@ -50,7 +50,7 @@ public final class WindowsEngine implements Engine {
 
   @Override
   public String reason() {
-    return "job objects and completion ports work here, through " + binding;
+    return "job objects and completion ports work here";
   }
 
   @Override

@@ -118,7 +118,7 @@ public final class WindowsLookup {
         names.add(program + extension);
       }
     }
-    return names;
+    return List.copyOf(names);
   }
 
   /** Splits at the semicolons outside quotes, and drops the quotes. */

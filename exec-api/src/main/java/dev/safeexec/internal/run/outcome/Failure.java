@@ -72,7 +72,7 @@ public record Failure(Kind kind, int stage, String what, @Nullable Throwable cau
   }
 
   /** Tells whether this is that very object. */
-  @SuppressWarnings("ReferenceEquality") // On JDK 17 a record's equals pins its class loader.
+  @SuppressWarnings("ReferenceEquality") // Another failure may say the same.
   public boolean is(Failure other) {
     return this == other;
   }

@@ -81,9 +81,7 @@ public final class Engines {
     if (cause instanceof IllegalCallerException) {
       return "native access is denied. Allow it with --enable-native-access=dev.safeexec, or ALL-UNNAMED on the class path";
     }
-    if (cause instanceof NoClassDefFoundError) {
-      return "JNA is missing or failed to load (" + cause.getMessage() + ")";
-    }
+
     return cause instanceof IOException
         ? String.valueOf(cause.getMessage())
         : "the system's library could not be bound (" + cause + ")";

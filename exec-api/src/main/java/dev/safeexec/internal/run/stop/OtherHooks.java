@@ -23,14 +23,14 @@ final class OtherHooks {
 
   /** Takes note of the threads as they are now. That is cheap if none was made since the last. */
   static OtherHooks note(@Nullable OtherHooks last) {
-    long marker = id(new Thread(null, null, "", 0, false));
+    long marker = new Thread(null, null, "", 0, false).threadId();
     if (last != null && marker == last.marker + 1) {
       return new OtherHooks(marker, last.aliveAtMarker);
     }
     List<Thread> threads = liveThreads();
     long[] alive = new long[threads.size()];
     for (int i = 0; i < alive.length; i++) {
-      alive[i] = id(threads.get(i));
+      alive[i] = threads.get(i).threadId();
     }
     Arrays.sort(alive);
     return new OtherHooks(marker, alive);
@@ -40,18 +40,13 @@ final class OtherHooks {
   List<Thread> running() {
     List<Thread> hooks = new ArrayList<>();
     for (Thread thread : liveThreads()) {
-      if (id(thread) < marker
-          && Arrays.binarySearch(aliveAtMarker, id(thread)) < 0
+      if (thread.threadId() < marker
+          && Arrays.binarySearch(aliveAtMarker, thread.threadId()) < 0
           && !thread.getName().startsWith("safe-exec-")) {
         hooks.add(thread);
       }
     }
     return hooks;
-  }
-
-  @SuppressWarnings("deprecation") // Its successor needs JDK 19.
-  private static long id(Thread thread) {
-    return thread.getId();
   }
 
   private static List<Thread> liveThreads() {

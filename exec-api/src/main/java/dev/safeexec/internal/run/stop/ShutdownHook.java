@@ -142,7 +142,6 @@ public final class ShutdownHook extends Thread {
   }
 
   @Override
-  @SuppressWarnings("UnsynchronizedOverridesSynchronized") // It is synchronized on JDK 17 only.
   public void start() {
     starter = Thread.currentThread();
     super.start();

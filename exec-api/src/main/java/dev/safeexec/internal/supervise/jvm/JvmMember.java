@@ -62,7 +62,7 @@ public abstract class JvmMember extends Member {
 
   @Override
   protected final void awaitEnd() throws InterruptedException {
-    var unused = jvm.link().awaitGone(Times.NEVER);
+    var _ = jvm.link().awaitGone(Times.NEVER);
   }
 
   @Override
@@ -71,7 +71,7 @@ public abstract class JvmMember extends Member {
     if (alive()) {
       stopNow();
     }
-    var unused = exit();
+    var _ = exit();
     output.close();
   }
 

@@ -114,21 +114,20 @@ class LinkTest {
     fork.start("test", new Link.Listener() {});
     int count = 12_000;
     var sender =
-        CompletableFuture.runAsync(
-            () -> {
-              var random = new Random(1);
-              byte[] bytes = new byte[2 << 20];
-              for (int i = 0; i < count; i++) {
-                int length = length(i);
-                bytes[length - 1] = (byte) i;
-                try {
-                  parent.send(i % 255, bytes, length, Times.NEVER);
-                } catch (InterruptedException e) {
-                  throw new AssertionError(e);
-                }
-                dawdle(random);
-              }
-            });
+        CompletableFuture.runAsync(() -> {
+          var random = new Random(1);
+          byte[] bytes = new byte[2 << 20];
+          for (int i = 0; i < count; i++) {
+            int length = length(i);
+            bytes[length - 1] = (byte) i;
+            try {
+              parent.send(i % 255, bytes, length, Times.NEVER);
+            } catch (InterruptedException e) {
+              throw new AssertionError(e);
+            }
+            dawdle(random);
+          }
+        });
     var random = new Random(2);
     long total = 0;
     for (int i = 0; i < count; i++) {

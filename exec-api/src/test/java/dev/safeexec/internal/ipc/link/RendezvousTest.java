@@ -56,14 +56,13 @@ class RendezvousTest {
       var done = new CountDownLatch(1);
       var other =
           new Thread(
-              new java.util.concurrent.FutureTask<>(
-                  () -> {
-                    link.receive(0);
-                    looping.await();
-                    link.setReceivingInLoop(true);
-                    done.await();
-                    return null;
-                  }));
+              new java.util.concurrent.FutureTask<>(() -> {
+                link.receive(0);
+                looping.await();
+                link.setReceivingInLoop(true);
+                done.await();
+                return null;
+              }));
       other.start();
       Await.until(
           "the first wait", () -> link.readByAnother() && link.nobodyWillReceive(5 * SECOND));

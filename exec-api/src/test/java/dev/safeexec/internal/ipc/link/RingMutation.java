@@ -156,10 +156,9 @@ public final class RingMutation {
     try {
       var futures =
           IntStream.range(0, MESSAGES)
-              .mapToObj(
-                  i ->
-                      pool.submit(page(i == 0 ? (int) -seed : i, random))
-                          .handle((page, failure) -> failure))
+              .mapToObj(i ->
+                  pool.submit(page(i == 0 ? (int) -seed : i, random))
+                      .handle((page, failure) -> failure))
               .toList();
       return futures.stream()
           .map(CompletableFuture::join)
@@ -207,11 +206,10 @@ public final class RingMutation {
 
   public static void main(String[] args) {
     AtomicInteger uncaught = new AtomicInteger();
-    Thread.setDefaultUncaughtExceptionHandler(
-        (thread, e) -> {
-          uncaught.incrementAndGet();
-          e.printStackTrace();
-        });
+    Thread.setDefaultUncaughtExceptionHandler((thread, e) -> {
+      uncaught.incrementAndGet();
+      e.printStackTrace();
+    });
     Map<String, Integer> outcomes = new TreeMap<>();
     Duration slowest = Duration.ZERO;
     long start = System.nanoTime();

@@ -85,13 +85,12 @@ class DescriptorsTest {
     Path real = dir.toRealPath();
     IntStream.range(0, 60)
         .parallel()
-        .forEach(
-            i -> {
-              Command command = Command.shell("cat; pwd -P >&2").stdin(Source.text("n" + i));
-              Result result = (i % 3 == 0 ? command.directory(real) : command).run();
-              assertThat(result.stdout().text()).isEqualTo("n" + i);
-              assertThat(result.stderr().trimmed()).isEqualTo((i % 3 == 0 ? real : jvm).toString());
-            });
+        .forEach(i -> {
+          Command command = Command.shell("cat; pwd -P >&2").stdin(Source.text("n" + i));
+          Result result = (i % 3 == 0 ? command.directory(real) : command).run();
+          assertThat(result.stdout().text()).isEqualTo("n" + i);
+          assertThat(result.stderr().trimmed()).isEqualTo((i % 3 == 0 ? real : jvm).toString());
+        });
     assertThat(Path.of("/proc/self/cwd").toRealPath()).isEqualTo(jvm);
   }
 
@@ -100,14 +99,13 @@ class DescriptorsTest {
     Needs.program("setpriv");
     var started = new CompletableFuture<Child>();
     Thread starter =
-        new Thread(
-            () -> {
-              Child child =
-                  Command.of("setpriv", "--pdeathsig", "KILL", "cat").stdin(Source.pipe()).spawn();
-              child.sendLine("armed");
-              child.stdout().nextLine(Await.PATIENCE);
-              started.complete(child);
-            });
+        new Thread(() -> {
+          Child child =
+              Command.of("setpriv", "--pdeathsig", "KILL", "cat").stdin(Source.pipe()).spawn();
+          child.sendLine("armed");
+          child.stdout().nextLine(Await.PATIENCE);
+          started.complete(child);
+        });
     starter.start();
     starter.join();
     try (Child child = started.getNow(null)) {

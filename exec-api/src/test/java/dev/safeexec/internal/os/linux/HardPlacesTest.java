@@ -2,7 +2,6 @@ package dev.safeexec.internal.os.linux;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.jna.Native;
 import dev.safeexec.Exec;
 import dev.safeexec.command.Child;
 import dev.safeexec.command.Command;
@@ -90,13 +89,11 @@ class HardPlacesTest {
     Jvm jvm =
         inMountNamespace(jvm(sleepers), "mount -t proc -o hidepid=2 proc /proc")
             .under("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups");
-    List<Path> entries =
-        Stream.of(Application.class, Exec.class, Native.class).map(Jvm::locationOf).toList();
+    List<Path> entries = Stream.of(Application.class, Exec.class).map(Jvm::locationOf).toList();
     Command.of("cp", "-r").args(entries.stream().map(Path::toString).toList()).arg(dir).run();
     Command.of("chmod", "-R", "a+rwX").arg(dir).run();
     Command.of("chmod", "711").arg(hidden).run();
     jvm.classPath(entries.stream().map(entry -> dir.resolve(entry.getFileName())).toList())
-        .options("-Djna.tmpdir=" + dir)
         .with(builder -> builder.directory(dir.toFile()));
     try (var running = jvm.start("HIDDEN", hidden.toString())) {
       sleepers.awaitAsleep(1);
@@ -189,7 +186,7 @@ class HardPlacesTest {
     private static void firstUse() throws IOException {
       Command command = Command.of("true");
       // The JDK forgets a jar that it once failed to open.
-      var unused = Application.class.getResource("/none");
+      var _ = Application.class.getResource("/none");
       List<InputStream> taken = takeAllDescriptors();
       try {
         command.run();

@@ -126,13 +126,12 @@ class PortableEngineTest {
     var done = new CountDownLatch(1);
     start("echo hi", "")
         .stdout()
-        .watch(
-            () -> {
-              if (calls.incrementAndGet() < 3) {
-                throw new OutOfMemoryError("thrown by the test");
-              }
-              done.countDown();
-            });
+        .watch(() -> {
+          if (calls.incrementAndGet() < 3) {
+            throw new OutOfMemoryError("thrown by the test");
+          }
+          done.countDown();
+        });
     done.await();
     assertThat(calls).hasValue(3);
   }
@@ -279,15 +278,14 @@ class PortableEngineTest {
   void aChildThatDiesWithItsParentThreadOutlivesTheCaller(Sleepers sleepers) throws Exception {
     Needs.program("setpriv");
     var caller =
-        new Thread(
-            () -> {
-              try {
-                start("exec setpriv --pdeathsig KILL sleep $1", sleepers.seconds());
-                sleepers.awaitAsleep(1);
-              } catch (LaunchException e) {
-                throw new AssertionError(e);
-              }
-            });
+        new Thread(() -> {
+          try {
+            start("exec setpriv --pdeathsig KILL sleep $1", sleepers.seconds());
+            sleepers.awaitAsleep(1);
+          } catch (LaunchException e) {
+            throw new AssertionError(e);
+          }
+        });
     caller.start();
     caller.join();
     started.get(0).signal("TERM");

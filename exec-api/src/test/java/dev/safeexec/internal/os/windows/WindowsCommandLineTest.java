@@ -24,20 +24,20 @@ class WindowsCommandLineTest {
 
   @Test
   void theModelSplitsAsTheRuntimeIsKnownTo() {
-    var model = new WindowsModel(JdkQuoting.LEGACY, false, false);
+    var model = new WindowsModel(JdkQuoting.LEGACY, false);
     assertThat(model.split("\"x y\"  z\t\"\"")).containsExactly("x y", "z", "");
     assertThat(model.split("x\\\\y x\\\"y \"x\\\\\" z"))
         .containsExactly("x\\\\y", "x\"y", "x\\", "z");
     assertThat(model.split("\"x\"\" y")).containsExactly("x\" y");
-    assertThat(new WindowsModel(JdkQuoting.LEGACY, false, true).split("\"x\"\" y"))
+    assertThat(new WindowsModel(JdkQuoting.LEGACY, true).split("\"x\"\" y"))
         .containsExactly("x\"", "y");
   }
 
   @Test
   void unpreparedArgumentsAreCorruptedInTheModel() {
-    assertThat(new WindowsModel(JdkQuoting.LEGACY, false, false).deliver(List.of(EXE, "a\" \"b")))
+    assertThat(new WindowsModel(JdkQuoting.LEGACY, false).deliver(List.of(EXE, "a\" \"b")))
         .containsExactly("a", "b");
-    assertThat(new WindowsModel(JdkQuoting.STRICT, false, false).deliver(List.of(EXE, "\"a\"")))
+    assertThat(new WindowsModel(JdkQuoting.STRICT, false).deliver(List.of(EXE, "\"a\"")))
         .containsExactly("a");
   }
 
@@ -80,11 +80,10 @@ class WindowsCommandLineTest {
       assertTrue(
           model.mode() != JdkQuoting.LEGACY
               && arguments.stream()
-                  .anyMatch(
-                      a ->
-                          escapes
-                              ? a.matches("(?s)\".*\"|.*\\*.*\\\\")
-                              : a.contains("\"") || a.endsWith("\\")),
+                  .anyMatch(a ->
+                      escapes
+                          ? a.matches("(?s)\".*\"|.*\\*.*\\\\")
+                          : a.contains("\"") || a.endsWith("\\")),
           () -> model + " refused " + arguments);
       return;
     }
@@ -175,11 +174,9 @@ class WindowsCommandLineTest {
 
   @Test
   void theModeFollowsThePropertyAndTheSecurityManager() {
-    assertThat(JdkQuoting.of(null, false)).isEqualTo(JdkQuoting.LEGACY);
-    assertThat(JdkQuoting.of("anything", false)).isEqualTo(JdkQuoting.LEGACY);
-    assertThat(JdkQuoting.of("FALSE", false)).isEqualTo(JdkQuoting.STRICT);
-    assertThat(JdkQuoting.of(null, true)).isEqualTo(JdkQuoting.STRICT);
-    assertThat(JdkQuoting.of("true", true)).isEqualTo(JdkQuoting.MANAGED);
+    assertThat(JdkQuoting.of(null)).isEqualTo(JdkQuoting.LEGACY);
+    assertThat(JdkQuoting.of("anything")).isEqualTo(JdkQuoting.LEGACY);
+    assertThat(JdkQuoting.of("FALSE")).isEqualTo(JdkQuoting.STRICT);
   }
 
   private static WindowsCommandLine line(String program, String... arguments)
@@ -189,7 +186,7 @@ class WindowsCommandLineTest {
 
   private static String throughJdk(JdkQuoting mode, String program, String... arguments)
       throws LaunchException {
-    return new WindowsModel(mode, false, false)
+    return new WindowsModel(mode, false)
         .line(mode.command(line(program, arguments), List.of(arguments)));
   }
 

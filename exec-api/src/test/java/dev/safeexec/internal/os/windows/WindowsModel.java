@@ -7,20 +7,17 @@ import java.util.regex.Pattern;
 /**
  * A model of the way from {@code ProcessBuilder} to a child's {@code main} on Windows.
  *
- * @param earlyJdk whether the JDK predates the fix of JDK-8282008, and so takes an argument that
- *     ends in a backslash and a quote for unquoted
  * @param oldRuntime whether two quotes inside a quoted part also end that part, as in msvcrt.dll
  */
-record WindowsModel(JdkQuoting mode, boolean earlyJdk, boolean oldRuntime) {
+record WindowsModel(JdkQuoting mode, boolean oldRuntime) {
   private static final Pattern QUOTE = Pattern.compile("(\\\\*)\"");
   private static final Pattern LAST_BACKSLASHES = Pattern.compile("(\\\\+)\\z");
 
   static List<WindowsModel> all() {
     List<WindowsModel> all = new ArrayList<>();
     for (JdkQuoting mode : JdkQuoting.values()) {
-      for (int variant = 0; variant < 4; variant++) {
-        all.add(new WindowsModel(mode, variant / 2 == 0, variant % 2 == 0));
-      }
+      all.add(new WindowsModel(mode, true));
+      all.add(new WindowsModel(mode, false));
     }
     return all;
   }
@@ -33,10 +30,7 @@ record WindowsModel(JdkQuoting mode, boolean earlyJdk, boolean oldRuntime) {
   /** Returns the line that the JDK builds. */
   String line(List<String> command) {
     String program = command.get(0);
-    boolean batchRules =
-        mode == JdkQuoting.STRICT
-            ? !program.endsWith(".exe")
-            : mode == JdkQuoting.MANAGED && program.matches(".*\\.(bat|cmd)");
+    boolean batchRules = mode == JdkQuoting.STRICT && !program.endsWith(".exe");
     StringBuilder line = new StringBuilder('"' + program + '"');
     for (String argument : command.subList(1, command.size())) {
       line.append(' ').append(quote(argument, batchRules));
@@ -45,25 +39,20 @@ record WindowsModel(JdkQuoting mode, boolean earlyJdk, boolean oldRuntime) {
   }
 
   private String quote(String argument, boolean batchRules) {
-    boolean quoted =
-        argument.length() > 1
-            && argument.startsWith("\"")
-            && argument.endsWith("\"")
-            && !(earlyJdk && argument.endsWith("\\\""));
+    boolean quoted = argument.length() > 1 && argument.startsWith("\"") && argument.endsWith("\"");
     String inside = quoted ? argument.substring(1, argument.length() - 1) : argument;
     if (inside.contains("\"") && (batchRules || (quoted && mode == JdkQuoting.STRICT))) {
       throw new AssertionError("The JDK would throw, with the value in its message: " + argument);
     }
     String special =
-        (earlyJdk ? " \t" : " \t\n\u00a0")
-            + (batchRules ? "\"<>&|^" : mode == JdkQuoting.LEGACY ? "" : "\"<>");
+        " \t\n\u00a0" + (batchRules ? "\"<>&|^" : mode == JdkQuoting.LEGACY ? "" : "\"<>");
     if (quoted || (!inside.isEmpty() && inside.chars().allMatch(c -> special.indexOf(c) < 0))) {
       return argument;
     }
     if (mode == JdkQuoting.STRICT && !batchRules) {
       inside = QUOTE.matcher(inside).replaceAll("$1$1\\\\\"");
     }
-    if (!batchRules && (earlyJdk || mode != JdkQuoting.MANAGED)) {
+    if (!batchRules) {
       inside = LAST_BACKSLASHES.matcher(inside).replaceFirst("$1$1");
     }
     return '"' + inside + '"';

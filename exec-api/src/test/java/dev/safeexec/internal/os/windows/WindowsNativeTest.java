@@ -4,12 +4,15 @@ import static dev.safeexec.internal.os.LimitsSpec.NONE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.sun.jna.Function;
 import dev.safeexec.internal.os.LaunchException;
 import dev.safeexec.internal.os.LimitsSpec;
 import dev.safeexec.internal.os.OsString;
 import dev.safeexec.internal.os.ProcessSpec;
 import dev.safeexec.internal.os.Redirect.Simple;
+import dev.safeexec.testing.NativeCalls;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -29,13 +32,17 @@ class WindowsNativeTest {
   @ValueSource(
       ints = {874, 932, 936, 949, 950, 1250, 1251, 1252, 1253, 1254, 1255, 1256, 1257, 1258})
   void everyHarmfulLookAlikeOfACodePageIsRefused(int page) {
-    Function convert = Function.getFunction("kernel32", "WideCharToMultiByte");
-    byte[] narrow = new byte[4];
+    var convert = NativeCalls.function("WideCharToMultiByte", 8);
+    MemorySegment wide = Arena.global().allocate(ValueLayout.JAVA_CHAR);
+    MemorySegment narrow = Arena.global().allocate(4);
     int harmful = 0;
     for (int c = 0x80; c < 0xFFFF; c++) {
-      Object[] arguments = {page, 0, new char[] {(char) c}, 1, narrow, narrow.length, null, null};
-      if (convert.invokeInt(arguments) == 1 && "\"\\/ \t-".indexOf(narrow[0]) >= 0) {
-        String value = (narrow[0] == '-' ? "" : "a") + (char) c;
+      wide.set(ValueLayout.JAVA_CHAR, 0, (char) c);
+      int length =
+          convert.applyAsInt(new long[] {page, 0, wide.address(), 1, narrow.address(), 4, 0, 0});
+      byte first = narrow.get(ValueLayout.JAVA_BYTE, 0);
+      if (length == 1 && "\"\\/ \t-".indexOf(first) >= 0) {
+        String value = (first == '-' ? "" : "a") + (char) c;
         assertThatThrownBy(() -> BestFit.of(page).requireHarmless(List.of(value)), "U+%04X", c)
             .isInstanceOf(LaunchException.class);
         harmful++;

@@ -1,6 +1,5 @@
 package dev.safeexec.internal.os.linux.libc;
 
-import dev.safeexec.internal.base.Threads;
 import dev.safeexec.internal.os.LaunchException;
 import dev.safeexec.internal.os.unix.Errno;
 import java.io.File;
@@ -10,11 +9,11 @@ import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Loads the binding. JNA and the JDK's linker both load in class initializers, which never run
- * again once they have failed, so this first sees that nothing is short.
+ * Loads the binding. The JDK's linker loads in class initializers, which never run again once they
+ * have failed, so this first sees that nothing is short.
  */
 public final class Loader {
-  /** JNA unpacks a library and runs {@code ldconfig}. */
+  /** The linker opens libraries of its own, and the engine then makes its first pipes. */
   private static final int DESCRIPTORS_NEEDED = 12;
 
   private static final int HEAP_NEEDED = 1 << 20;
@@ -28,14 +27,13 @@ public final class Loader {
    * Returns the binding. It may be called again after any failure.
    *
    * @throws LaunchException if descriptors are short
-   * @throws OutOfMemoryError if the heap or threads are short
+   * @throws OutOfMemoryError if the heap is short
    * @throws LinkageError if it cannot load at all
    */
   public static Libc load() throws LaunchException {
     if (loaded == null) {
       requireDescriptors();
-      byte[] unused = new byte[HEAP_NEEDED];
-      Threads.create("probe", new Nothing()).start();
+      byte[] _ = new byte[HEAP_NEEDED];
     }
     return libc();
   }
@@ -48,7 +46,7 @@ public final class Loader {
   private static synchronized Libc bind() {
     Libc libc = loaded;
     if (libc == null) {
-      libc = Binding.create();
+      libc = new Libc();
       loaded = libc;
     }
     return libc;
@@ -72,10 +70,5 @@ public final class Loader {
         holdOpen(file, times - 1);
       }
     }
-  }
-
-  private static final class Nothing implements Runnable {
-    @Override
-    public void run() {}
   }
 }

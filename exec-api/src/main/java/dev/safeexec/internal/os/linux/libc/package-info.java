@@ -1,4 +1,4 @@
-/** The C library and Linux's system calls, through JNA or {@code java.lang.foreign}. */
+/** The C library and Linux's system calls, through {@code java.lang.foreign}. */
 @NullMarked
 package dev.safeexec.internal.os.linux.libc;
 

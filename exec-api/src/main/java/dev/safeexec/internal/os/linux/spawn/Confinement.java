@@ -34,8 +34,8 @@ public interface Confinement {
   /**
    * Returns what the tree used.
    *
-   * @param waited what the kernel reports: the CPU time of the child and the descendants that
-   *     it reaped, and {@code ru_maxrss} in bytes. Null while it runs, or if its status was lost.
+   * @param waited what the kernel reports: the CPU time of the child and the descendants that it
+   *     reaped, and {@code ru_maxrss} in bytes. Null while it runs, or if its status was lost.
    */
   @Nullable ResourceUse resourceUse(@Nullable ResourceUse waited);
 

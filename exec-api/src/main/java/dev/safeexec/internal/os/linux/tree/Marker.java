@@ -149,7 +149,10 @@ public final class Marker {
    * @param pid the child, or no positive number if there is none
    */
   public void finish(long mark, int pid) {
-    while (mark != NONE) {
+    if (mark == NONE) {
+      return;
+    }
+    while (true) {
       try {
         if (pid > 0) {
           fix(pid, mark);

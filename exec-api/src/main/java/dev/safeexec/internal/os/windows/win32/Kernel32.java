@@ -71,18 +71,15 @@ public enum Kernel32 {
   }
 
   /**
-   * Loads the binding for this JDK unless it is loaded, and names it for people.
+   * Loads the binding unless it is loaded.
    *
    * @throws LinkageError if it cannot load
    * @throws IllegalCallerException if native access is denied
    */
-  public static synchronized String bind() {
-    Win32 loaded = binding;
-    if (loaded == null) {
-      loaded = Binding.load();
-      binding = loaded;
+  public static synchronized void bind() {
+    if (binding == null) {
+      binding = new Win32();
     }
-    return loaded.name();
   }
 
   static Win32 binding() {

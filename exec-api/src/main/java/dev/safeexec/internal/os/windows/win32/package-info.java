@@ -1,4 +1,4 @@
-/** Calls into kernel32, through JNA up to JDK 21 and through {@code java.lang.foreign} after. */
+/** Calls into kernel32, through {@code java.lang.foreign}. */
 @NullMarked
 package dev.safeexec.internal.os.windows.win32;
 

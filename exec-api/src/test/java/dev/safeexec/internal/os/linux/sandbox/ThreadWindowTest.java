@@ -66,13 +66,12 @@ class ThreadWindowTest {
     List<FutureTask<?>> launchers = new ArrayList<>();
     for (int i = 0; i < LAUNCHERS; i++) {
       launchers.add(
-          onANewThread(
-              () -> {
-                for (int launch = 0; launch < LAUNCHES / LAUNCHERS; launch++) {
-                  met.addAndGet(look.sandbox(Sandbox.create()).run().exitCode());
-                }
-                return null;
-              }));
+          onANewThread(() -> {
+            for (int launch = 0; launch < LAUNCHES / LAUNCHERS; launch++) {
+              met.addAndGet(look.sandbox(Sandbox.create()).run().exitCode());
+            }
+            return null;
+          }));
     }
     do {
       Command.of("true").run();

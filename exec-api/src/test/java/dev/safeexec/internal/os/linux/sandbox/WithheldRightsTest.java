@@ -63,7 +63,7 @@ class WithheldRightsTest {
     Map<String, Map<String, String>> seen = new HashMap<>();
     for (String line : jvm.run(String.valueOf(highestAbi))) {
       String[] parts = line.split("=", 3);
-      seen.computeIfAbsent(parts[0], unused -> new LinkedHashMap<>()).put(parts[1], parts[2]);
+      seen.computeIfAbsent(parts[0], _ -> new LinkedHashMap<>()).put(parts[1], parts[2]);
     }
     Map<String, String> outside = seen.get("outside");
     int abi = Math.min(highestAbi, Ruleset.abi());
