@@ -173,6 +173,7 @@
           <version>3.7.0</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
         </plugin>

@@ -3,13 +3,13 @@ package dev.safeexec.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.safeexec.testing.Await;
+import dev.safeexec.testing.Background;
 import dev.safeexec.testing.LeakChecked;
 import dev.safeexec.testing.Waits;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Phaser;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
@@ -74,7 +74,7 @@ class LongConnectionTest {
       assertThat(echoes(socket)).isTrue();
 
       long start = System.nanoTime();
-      var reload = CompletableFuture.runAsync(cluster::reload);
+      var reload = Background.run(cluster::reload);
       Await.until("the connection's end", () -> !echoes(socket));
 
       assertThat(Await.since(start)).isGreaterThan(DRAIN);

@@ -22,6 +22,7 @@ import dev.safeexec.command.ExecTimeoutException;
 import dev.safeexec.command.Signal;
 import dev.safeexec.command.Sink;
 import dev.safeexec.testing.Await;
+import dev.safeexec.testing.Background;
 import dev.safeexec.testing.Jvm;
 import dev.safeexec.testing.LeakChecked;
 import dev.safeexec.testing.Processes;
@@ -31,7 +32,6 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -94,7 +94,7 @@ class ForkEndingTest {
     try (var fork = Puppet.builder().queueCapacity(1).start()) {
       ask(fork, SPIN.now());
       fork.send(ECHO.now());
-      var blocked = CompletableFuture.runAsync(() -> fork.send(ECHO.now()));
+      var blocked = Background.run(() -> fork.send(ECHO.now()));
       fork.child().signal(Signal.KILL);
       assertThatThrownBy(blocked::join)
           .cause()
@@ -190,7 +190,7 @@ class ForkEndingTest {
     var fork = Puppet.builder().queueCapacity(2).start();
     var reading = new CountDownLatch(1);
     var counted =
-        CompletableFuture.supplyAsync(() ->
+        Background.supply(() ->
             fork.messages()
                 .filter(message -> {
                   reading.countDown();

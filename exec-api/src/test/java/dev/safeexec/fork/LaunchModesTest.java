@@ -11,7 +11,6 @@ import com.google.common.util.concurrent.internal.InternalFutures;
 import dev.safeexec.command.Command;
 import dev.safeexec.testing.Jvm;
 import dev.safeexec.testing.LeakChecked;
-import dev.safeexec.testing.Needs;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -19,7 +18,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -234,24 +232,16 @@ class LaunchModesTest {
 
   @Test
   void anotherJdk() throws IOException {
-    Path own = Path.of(System.getProperty("java.home")).toRealPath();
-    Optional<Path> other;
-    try (Stream<Path> neighbours = Files.list(own.getParent())) {
-      other = neighbours.filter(jdk -> !jdk.equals(own) && isRecentJdk(jdk)).findFirst();
-    }
-    Needs.that(other.isPresent(), "a second JDK of version 17 or later beside " + own);
-    try (var fork = Puppet.builder().javaHome(other.orElseThrow()).start()) {
-      assertThat(ask(fork, PROPERTY.of("java.home"))).isEqualTo(other.orElseThrow().toString());
-    }
-  }
-
-  private static boolean isRecentJdk(Path jdk) {
-    try {
-      return !Files.isSymbolicLink(jdk)
-          && Files.readString(jdk.resolve("release"))
-              .matches("(?s).*JAVA_VERSION=\"(1[7-9]|[2-9]\\d).*");
-    } catch (IOException none) {
-      return false;
+    Path other = home.toRealPath().resolve("other runtime");
+    Command.of(
+            Path.of(System.getProperty("java.home"), "bin", "jlink"),
+            "--add-modules",
+            "java.base",
+            "--output")
+        .arg(other)
+        .run();
+    try (var fork = Puppet.builder().javaHome(other).start()) {
+      assertThat(ask(fork, PROPERTY.of("java.home"))).isEqualTo(other.toString());
     }
   }
 

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.safeexec.fork.ForkException;
 import dev.safeexec.fork.ForkExitException;
 import dev.safeexec.testing.Await;
+import dev.safeexec.testing.Background;
 import dev.safeexec.testing.LeakChecked;
 import dev.safeexec.testing.Processes;
 import dev.safeexec.testing.Waits;
@@ -16,7 +17,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,7 +36,7 @@ class PoolClosingTest {
     patient.call(APPEND_AT_CLOSE.of(dir.resolve("saved")));
     limited.call(AWAIT_FILE_AT_CLOSE.of(dir.resolve("never")));
     long worker = limited.stats().workers().get(0);
-    var closed = CompletableFuture.runAsync(patient::close);
+    var closed = Background.run(patient::close);
     Await.until("the close", () -> Files.exists(dir.resolve("flushed.asked")));
 
     assertThatThrownBy(() -> limited.close(Duration.ZERO))

@@ -14,6 +14,7 @@ import dev.safeexec.fork.ForkTimeoutException;
 import dev.safeexec.fork.Frozen;
 import dev.safeexec.fork.SharedMemory;
 import dev.safeexec.testing.Await;
+import dev.safeexec.testing.Background;
 import dev.safeexec.testing.Jvm;
 import dev.safeexec.testing.LeakChecked;
 import dev.safeexec.testing.Processes;
@@ -156,7 +157,7 @@ class WorkerFailureTest {
       long worker = pool.stats().workers().get(0);
       Thread caller = Thread.currentThread();
       var interrupter =
-          CompletableFuture.runAsync(() -> {
+          Background.run(() -> {
             awaitStart();
             caller.interrupt();
           });

@@ -9,6 +9,7 @@ import dev.safeexec.command.Sink;
 import dev.safeexec.command.StartException;
 import dev.safeexec.command.Stop;
 import dev.safeexec.testing.Await;
+import dev.safeexec.testing.Background;
 import dev.safeexec.testing.Jvm;
 import dev.safeexec.testing.LeakChecked;
 import dev.safeexec.testing.ManualClock;
@@ -143,7 +144,7 @@ class ServiceTest {
               hanging.countDown();
               return new CountDownLatch(1).await(1, TimeUnit.HOURS);
             });
-    var start = CompletableFuture.supplyAsync(() -> builder.start(clock));
+    var start = Background.supply(() -> builder.start(clock));
     hanging.await();
     clock.advance(Duration.ofHours(1));
     assertThatThrownBy(start::join)

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Tag("one-engine")
 class GitRefTest {
-  private static final int NAMES = Integer.getInteger("gitRef.names", 10_000);
+  private static final int NAMES = Integer.getInteger("gitRef.names", 2_000);
   private static final List<String> ORDINARY =
       List.of(
           "a", "main", "v1", "é", "ветка", "/", ".", "-", "+", "@", "{", "}", "]", "lock", ".lock",

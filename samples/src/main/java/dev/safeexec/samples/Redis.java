@@ -7,6 +7,7 @@ import dev.safeexec.command.Sink;
 import dev.safeexec.service.Service;
 import dev.safeexec.service.ServiceEvent;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -51,7 +52,7 @@ final class Redis implements Callable<Integer> {
 
   /** Any reply will do: a server that refuses us, or is loading its data, is alive. */
   private boolean answers() throws IOException {
-    try (Socket socket = new Socket(HOST, port)) {
+    try (Socket socket = new Socket(InetAddress.ofLiteral(HOST), port)) {
       socket.setSoTimeout(2000);
       socket.getOutputStream().write("PING\r\n".getBytes(US_ASCII));
       return socket.getInputStream().read() >= 0;

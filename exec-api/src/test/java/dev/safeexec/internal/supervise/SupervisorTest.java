@@ -7,6 +7,7 @@ import dev.safeexec.command.ExecException;
 import dev.safeexec.fork.ForkException;
 import dev.safeexec.internal.base.Times;
 import dev.safeexec.testing.Await;
+import dev.safeexec.testing.Background;
 import dev.safeexec.testing.LeakChecked;
 import dev.safeexec.testing.ManualClock;
 import java.io.IOException;
@@ -14,7 +15,6 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
@@ -278,7 +278,7 @@ class SupervisorTest
   void laterCloseWithLessTimeCutsTheDrainShort() {
     script = DEAF;
     supervisor.scale(1, LONG);
-    var patient = CompletableFuture.runAsync(() -> supervisor.close(LONG));
+    var patient = Background.run(() -> supervisor.close(LONG));
     Await.until("the drain", () -> supervisor.members().get(0).leaving());
     supervisor.close(Times.MILLISECOND);
     patient.join();
@@ -288,7 +288,7 @@ class SupervisorTest
   @Test
   void closeEndsAStartThatIsUnderWay() {
     script = MUTE;
-    var start = CompletableFuture.runAsync(() -> supervisor.scale(1, LONG));
+    var start = Background.run(() -> supervisor.scale(1, LONG));
     Await.until("the launch", () -> events.contains("started 1"));
     supervisor.close(LONG);
     assertThatThrownBy(start::join).hasCauseInstanceOf(ForkException.class);

@@ -3,11 +3,11 @@ package dev.safeexec.internal.ipc.link;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.safeexec.internal.base.Times;
+import dev.safeexec.testing.Background;
 import dev.safeexec.testing.LeakChecked;
 import dev.safeexec.testing.Processes;
 import java.io.IOException;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
@@ -114,7 +114,7 @@ class LinkTest {
     fork.start("test", new Link.Listener() {});
     int count = 12_000;
     var sender =
-        CompletableFuture.runAsync(() -> {
+        Background.run(() -> {
           var random = new Random(1);
           byte[] bytes = new byte[2 << 20];
           for (int i = 0; i < count; i++) {

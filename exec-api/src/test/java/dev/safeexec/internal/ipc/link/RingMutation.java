@@ -16,6 +16,7 @@ import dev.safeexec.pool.Task;
 import dev.safeexec.pool.WorkerPool;
 import dev.safeexec.sandbox.Sandbox;
 import dev.safeexec.testing.Await;
+import dev.safeexec.testing.Background;
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -178,8 +179,7 @@ public final class RingMutation {
     Fork<Page, Page> fork =
         confined(Fork.of(Scribbler.class)).args(Long.toString(seed)).closeTimeout(SILENCE).start();
     // A fork may refuse to take messages, as any may, and a send then waits.
-    CompletableFuture<Void> sender =
-        CompletableFuture.runAsync(() -> send(fork, random), task -> new Thread(task).start());
+    CompletableFuture<Void> sender = Background.run(() -> send(fork, random));
     try (fork) {
       fork.receive();
       for (int i = 1; i < MESSAGES; i++) {

@@ -8,6 +8,7 @@ import dev.safeexec.command.Result;
 import dev.safeexec.command.Source;
 import dev.safeexec.sandbox.Limits;
 import dev.safeexec.testing.Await;
+import dev.safeexec.testing.Background;
 import dev.safeexec.testing.LeakChecked;
 import dev.safeexec.testing.Needs;
 import java.io.FileInputStream;
@@ -40,7 +41,7 @@ class DescriptorsTest {
   @Timeout(900)
   void noDescriptorLeaksWhileOtherThreadsOpenFiles() throws Exception {
     var done = new AtomicBoolean();
-    var opener = CompletableFuture.runAsync(() -> openInBursts(done));
+    var opener = Background.run(() -> openInBursts(done));
     try {
       for (int i = 0; i < LAUNCHES; i++) {
         Result result = i % 2 == 0 ? LIST.run() : LIST.directory(Path.of("/")).runAsync().join();

@@ -3,12 +3,12 @@ package dev.safeexec.internal.os.linux.tree;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.safeexec.Exec;
+import dev.safeexec.testing.Background;
 import dev.safeexec.testing.LeakChecked;
 import dev.safeexec.testing.Processes;
 import dev.safeexec.testing.Sleepers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -76,8 +76,7 @@ class MarkerTest {
     Process stuck = start("sleep", sleepers.seconds());
     try {
       String limits =
-          CompletableFuture.supplyAsync(() -> Exec.file("cat", "/proc/self/limits").stdout().text())
-              .get();
+          Background.supply(() -> Exec.file("cat", "/proc/self/limits").stdout().text()).get();
       assertThat(limits).isNotEqualTo(before).doesNotContain(" " + mark + " ");
     } finally {
       marker.finish(mark, 0);
