@@ -1,6 +1,6 @@
 /*
- * Lets conda-forge's JDK 21, which was built for glibc, run on musl. It supplies the names that the
- * JDK, zlib and JNA want and musl lacks. None of them has to do with starting processes.
+ * Lets conda-forge's JDK 25, which was built for glibc, run on musl. It supplies the names that the
+ * JDK and zlib want and musl lacks. None of them has to do with starting processes.
  */
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -26,9 +26,6 @@ char *next_token(char *text, const char *separators, char **rest) {
 
 void *find_byte(const void *start, int wanted) NAMED("__rawmemchr");
 void *find_byte(const void *start, int wanted) { return memchr(start, wanted, SSIZE_MAX); }
-
-int page_size(void) NAMED("__getpagesize");
-int page_size(void) { return sysconf(_SC_PAGESIZE); }
 
 cpu_set_t *new_cpu_set(size_t cpus) NAMED("__sched_cpualloc");
 cpu_set_t *new_cpu_set(size_t cpus) { return CPU_ALLOC(cpus); }

@@ -3,6 +3,7 @@ package dev.safeexec.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.safeexec.Exec;
 import dev.safeexec.command.Command;
 import dev.safeexec.command.ExitException;
 import dev.safeexec.command.Result;
@@ -18,6 +19,13 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class StartingContractTest extends Scene {
+  /** A script that imitates an older system says here how the engine must have noticed. */
+  @Test
+  void theEngineSaysWhyItWasChosen() {
+    String expected = System.getProperty("safeexec.contract.reason", "");
+    assertThat(Exec.engine().reason()).isNotBlank().contains(expected);
+  }
+
   @Test
   void awkwardArgumentsArriveExactly() throws IOException {
     Files.writeString(file("match.c"), "");
