@@ -27,9 +27,9 @@ class NewProjectTest {
   @BeforeEach
   void paste() throws IOException {
     Published.install(repository);
-    Files.writeString(project.resolve("pom.xml"), readme.block("xml", "<project"));
-    Files.createDirectories(project.resolve("src/main/java/example"));
-    save("Hello");
+    save("pom.xml", readme.block("xml", "<project"));
+    save("src/main/java/example/Hello.java", readme.block("java", "class Hello {"));
+    save("src/test/java/example/HelloTest.java", readme.block("java", "class HelloTest {"));
   }
 
   @AfterEach
@@ -38,25 +38,37 @@ class NewProjectTest {
   }
 
   @Test
-  void runsAProgramAndAFork() {
+  void runsAProgramAForkASandboxAndAFake() {
     Result run = buildAndRun();
     assertThat(run.exitCode()).as(run.stdout().text()).isZero();
-    assertThat(withoutColours(run.stdout().text())).contains(readme.block("text", "$HOME"));
+    assertThat(withoutColours(run.stdout().text())).contains(readme.block("text", "4 letters"));
+    assertThat(project.resolve("target/surefire-reports/example.HelloTest.txt"))
+        .content()
+        .contains("Tests run: 1, Failures: 0, Errors: 0, Skipped: 0");
   }
 
   @Test
   void shellStringDoesNotCompile() throws IOException {
-    save("Unsafe");
+    String call =
+        readme
+            .block("java", "ShellInjection")
+            .lines()
+            .filter(l -> l.contains("// error"))
+            .findAny()
+            .orElseThrow();
+    save(
+        "src/main/java/example/Unsafe.java",
+        "package example; class Unsafe { void list() {\n" + call + "\n} }");
     Result build = buildAndRun();
     assertThat(build.exitCode()).isNotZero();
     assertThat(build.stdout().text()).containsPattern("Unsafe.java:.*\\[ShellInjection");
     assertThat(project.resolve("target/classes/example/Unsafe.class")).doesNotExist();
   }
 
-  private void save(String name) throws IOException {
-    Files.writeString(
-        project.resolve("src/main/java/example/" + name + ".java"),
-        readme.block("java", "class " + name));
+  private void save(String name, String text) throws IOException {
+    Path file = project.resolve(name);
+    Files.createDirectories(file.getParent());
+    Files.writeString(file, text);
   }
 
   private Result buildAndRun() {

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.safeexec.testing.Await;
 import dev.safeexec.testing.Jvm;
-import dev.safeexec.testing.Needs;
 import dev.safeexec.testing.Resources;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -31,19 +30,8 @@ class ShortageSoakTest {
   @Timeout(3600)
   void afterEachShortageEverythingCompletesNothingLeaksAndAllWorks() throws Exception {
     Jvm jvm = Jvm.of(Soak.class).options("-Xmx40m", "-Xlog:disable", "-Dsafeexec.cache.dir=");
-    // A limit on threads counts all of a user's, and does not bind root. So it needs a fresh user.
-    boolean root = System.getProperty("user.name").equals("root");
-    if (root) {
-      String user = Long.toString(60_000 + ProcessHandle.current().pid() % 5000);
-      jvm.under(Needs.program("setpriv").toString(), "--reuid", user, "--regid", user)
-          .under(
-              "--clear-groups", "--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search");
-    }
-    jvm.under(Needs.program("prlimit").toString(), "--nofile=400");
-    if (root) {
-      jvm.under("--nproc=250");
-    }
-    List<String> report = jvm.run("" + SEED, "" + ROUNDS, "" + root);
+    boolean limitsThreads = Shortage.limit(jvm);
+    List<String> report = jvm.run("" + SEED, "" + ROUNDS, "" + limitsThreads);
     report.forEach(System.out::println);
     assertThat(report).last().asString().startsWith("recovered " + ROUNDS + " times");
   }

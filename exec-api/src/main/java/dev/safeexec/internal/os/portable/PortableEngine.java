@@ -70,6 +70,7 @@ public final class PortableEngine implements Engine {
     List<PortableProcess> processes = new ArrayList<>(count);
     int stage = 0;
     boolean started = false;
+    boolean ranShort = false;
     try {
       for (; stage < count; stage++) {
         builders.add(ProcessBuilders.of(stages.get(stage)));
@@ -95,11 +96,12 @@ public final class PortableEngine implements Engine {
     } catch (LaunchException e) {
       throw stage < count ? e.atStage(stage) : e;
     } catch (OutOfMemoryError noThreads) {
+      ranShort = true;
       throw Errno.launchFailure(Errno.EAGAIN);
     } finally {
       // Last first, so that no stage takes a death for the end of its input.
       for (int i = processes.size() - 1; !started && i >= 0; i--) {
-        processes.get(i).abort();
+        processes.get(i).abort(ranShort);
       }
     }
   }

@@ -248,11 +248,20 @@ final class PortableProcess extends Readiness implements OsProcess {
     }
   }
 
-  /** Undoes a launch that cannot go on, however far it got. */
-  void abort() {
+  /**
+   * Undoes a launch that cannot go on, however far it got.
+   *
+   * @param mayBeLost whether the JDK may have failed after it started the child
+   */
+  void abort(boolean mayBeLost) {
     Process child = process;
+    ProcessTree tree = null;
     if (child != null) {
-      ProcessTree tree = tree(false);
+      tree = tree(false);
+    } else if (mark != null && mayBeLost) {
+      tree = Descendants.ofLostChild(mark, new ShellKill());
+    }
+    if (tree != null) {
       tree.scan(System.nanoTime());
       tree.kill();
     }

@@ -51,6 +51,16 @@ public final class Descendants implements ProcessTree {
     members.addRoot(child, mark);
   }
 
+  /**
+   * Returns the tree of a child that the JDK started but did not hand over. That happens when it
+   * finds no thread to wait for the child.
+   */
+  public static Descendants ofLostChild(String mark, Suspender suspender) {
+    TreeMembers members = new TreeMembers(ProcessView.Local.VIEW, false);
+    members.addLostRoot(mark);
+    return new Descendants(members, suspender);
+  }
+
   Descendants(TreeMembers members, Suspender suspender) {
     this.members = members;
     this.suspender = suspender;

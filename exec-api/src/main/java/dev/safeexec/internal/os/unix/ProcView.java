@@ -80,6 +80,15 @@ final class ProcView implements ProcessView {
   }
 
   @Override
+  public List<ProcessHandle> ownChildrenWith(String mark) throws IOException {
+    List<Orphan> all = new ArrayList<>();
+    for (long pid : children(SELF, System.nanoTime())) {
+      inspect(pid, all, /* lastLook= */ true);
+    }
+    return all.stream().filter(child -> child.marks().contains(mark)).map(Orphan::process).toList();
+  }
+
+  @Override
   public boolean isDaemon(long pid, long notBefore) throws IOException {
     ProcStat stat = ProcStat.look(pid);
     return stat != null && stat.session() != self().session();

@@ -54,6 +54,11 @@ interface ProcessView {
     return null;
   }
 
+  /** Returns the children of this JVM that carry a {@link RunMark}, if it can without a thread. */
+  default List<ProcessHandle> ownChildrenWith(String mark) throws IOException {
+    return List.of();
+  }
+
   /** Tells whether it has detached itself from the session of this JVM. */
   default boolean isDaemon(long pid, long notBefore) throws IOException {
     return false;

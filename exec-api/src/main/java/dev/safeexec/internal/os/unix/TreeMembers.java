@@ -56,6 +56,16 @@ final class TreeMembers {
     }
   }
 
+  /** Adds the child of this JVM that has the mark, when there is no {@link Process} for it. */
+  void addLostRoot(String mark) {
+    marks.add(mark);
+    try {
+      visible.addAll(view.ownChildrenWith(mark));
+    } catch (IOException e) {
+      lastFailure = "its process could not be looked up (" + e.getMessage() + ")";
+    }
+  }
+
   /** Takes in the other's roots, and returns whether it could. */
   boolean absorb(TreeMembers other) {
     if (other.sparingDaemons != sparingDaemons) {
