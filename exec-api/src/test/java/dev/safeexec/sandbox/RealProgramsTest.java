@@ -128,6 +128,33 @@ class RealProgramsTest {
   }
 
   @Test
+  void makeBuildsInParallel() throws IOException {
+    Needs.program("cc");
+    Files.writeString(out.resolve("Makefile"), "all: a b\n\t./a; ./b\n");
+    for (String name : List.of("a", "b")) {
+      Files.writeString(
+          out.resolve(name + ".c"), "#include <stdio.h>\nint main() { puts(__FILE__); }");
+    }
+    assertThat(system("make", "-s -j2 -C out").sandbox(box).run().stdout().lines())
+        .containsExactly("a.c", "b.c");
+  }
+
+  @Test
+  void aShellPipesLinksAndRenamesUnderAnyName() throws IOException {
+    Path granted = Files.createDirectory(out.resolve("вы ход"));
+    String script =
+        """
+        set -e; mkdir -p 'a b/文' c; echo one >'a b/f'; ln -s f 'a b/s'; ln 'a b/f' 'a b/g'
+        mv 'a b/g' 'a b/文' c; chmod 500 c/文; touch -h -d @5 'a b/s'
+        mkfifo p; cat 'a b/s' >p & cat p | cat /dev/stdin >/dev/stdout
+        cat <(stat -c %Y 'a b/s') - <<<"$(stat -c %a c/文)"; cat c/g
+        """;
+    Command shell = Command.of(Needs.program("bash"), "-c", script).directory(granted);
+    assertThat(shell.sandbox(Sandbox.create().write(granted)).run().stdout().lines())
+        .containsExactly("one", "5", "500", "one");
+  }
+
+  @Test
   void pythonRunsAScript() throws IOException {
     Files.writeString(
         in.resolve("a.py"),

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.safeexec.command.Child;
 import dev.safeexec.command.Command;
 import dev.safeexec.command.ResourceLimitException;
 import dev.safeexec.command.Result;
@@ -158,7 +159,10 @@ class ResourceLimitsTest {
 
   @Test
   void aPeakAboveTheJvmsIsKnownWithoutLimits() throws Exception {
-    String peak = Jvm.of(BigChild.class).options("-Xmx32m").run().get(0);
+    // What started the JVM had a higher peak still, which getrusage goes on reporting.
+    String starter = "import os,sys; a=b'x'*(250<<20); os.execv(sys.argv[1], sys.argv[1:])";
+    Jvm jvm = Jvm.of(BigChild.class).options("-Xmx32m");
+    String peak = jvm.under("/usr/bin/python3", "-IS", "-c", starter).run().getFirst();
     assertThat(Long.parseLong(peak)).isBetween(200 * MIB, 220 * MIB);
   }
 
@@ -167,6 +171,35 @@ class ResourceLimitsTest {
     public static void main(String[] args) {
       Command dd = Command.of("dd", "if=/dev/zero", "of=/dev/null", "bs=200M", "count=1");
       System.out.println(dd.run().usage().orElseThrow().peakMemory().orElseThrow());
+    }
+  }
+
+  @Test
+  void aDetachedCommandTakesOnlyLimitsThatOutlastTheJvm() {
+    Command detached = Command.of("true").detached();
+    for (Limits sampled :
+        List.of(NONE.memory(50 * MIB), NONE.cpuTime(Duration.ofSeconds(9)), NONE.processes(9))) {
+      assertThatThrownBy(detached.limits(sampled)::spawn)
+          .isInstanceOf(StartException.class)
+          .hasMessageContaining("detached()");
+    }
+    try (Child child = detached.limits(NONE.fileSize(MIB).openFiles(9)).spawn()) {
+      assertThat(child.waitFor().exitCode()).isZero();
+    }
+  }
+
+  @Test
+  void aLimitNeverRaisesOneThatTheJvmHas() throws Exception {
+    Jvm jvm =
+        Jvm.of(SoftLimit.class).under(Needs.program("prlimit").toString(), "--fsize=1048576:");
+    assertThat(jvm.run()).containsExactly("2048");
+  }
+
+  /** Prints the soft limit on file size, in blocks, of a child that may write 1 GiB. */
+  public static final class SoftLimit {
+    public static void main(String[] args) {
+      Command ask = Command.shell("ulimit -Sf").limits(Limits.create().fileSize(1 << 30));
+      System.out.print(ask.run().stdout().text());
     }
   }
 

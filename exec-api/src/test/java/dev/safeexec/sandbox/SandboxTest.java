@@ -80,7 +80,6 @@ class SandboxTest {
 
   @Test
   void aVirtualThreadsRunIsConfined() throws Exception {
-
     var task = new FutureTask<>(cat().sandbox(BOX).anyExitCode()::run);
     Thread.startVirtualThread(task);
     assertThat(task.get().exitCode()).isOne();
@@ -172,6 +171,37 @@ class SandboxTest {
         .sandbox(BOX)
         .run();
     assertThat(out).hasContent("hush");
+  }
+
+  @Test
+  void anInheritedStreamCanBeOpenedAgainAndOnlyInItsDirection() {
+    Path log = directory.resolve("log");
+    String script =
+        """
+        exec >>/dev/stdout; cat /dev/stdin
+        echo changed >>/dev/stdin || echo ', no writing'
+        head -c 1 /dev/stdout || echo 'no reading'
+        """;
+    Command.of(Jvm.of(Interactive.class).argv(script))
+        .stdin(Source.file(secret))
+        .stdout(Sink.file(log))
+        .run();
+    assertThat(secret).hasContent("hush");
+    assertThat(log).hasContent("hush, no writing\nno reading\n");
+  }
+
+  @Test
+  void anInteractiveProgramCanOpenTheJvmsTerminal() {
+    String script = "echo one >/dev/tty; echo two >/dev/stderr";
+    assertThat(Command.of(Jvm.of(Interactive.class).argv(script)).terminal().run().stdout().lines())
+        .containsExactly("one", "two");
+  }
+
+  /** Runs a script in a sandbox, on the JVM's own streams. */
+  public static final class Interactive {
+    public static void main(String[] args) {
+      Command.of("sh", "-ec", args[0]).interactive().sandbox(Sandbox.create()).run();
+    }
   }
 
   @Test

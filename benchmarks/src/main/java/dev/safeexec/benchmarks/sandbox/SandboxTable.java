@@ -5,11 +5,11 @@ import dev.safeexec.benchmarks.Options;
 import dev.safeexec.benchmarks.timing.Interleaving;
 import dev.safeexec.command.Command;
 import dev.safeexec.command.ResourceLimitException;
+import dev.safeexec.command.Result;
 import dev.safeexec.pool.Task;
 import dev.safeexec.pool.WorkerPool;
 import dev.safeexec.sandbox.Limits;
 import dev.safeexec.sandbox.Sandbox;
-import dev.safeexec.sandbox.Usage;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -154,22 +154,28 @@ public final class SandboxTable {
     overshoot(
         "100 MiB of memory, in MiB",
         Command.of("tail", "/dev/zero").limits(Limits.create().memory(100 * MIB)),
-        used -> used.peakMemory().orElseThrow() / (double) MIB - 100);
+        result -> result.usage().orElseThrow().peakMemory().orElseThrow() / (double) MIB - 100);
     overshoot(
         "200 ms of CPU time, in ms",
         Command.shell("while :; do :; done")
             .limits(Limits.create().cpuTime(Duration.ofMillis(200))),
-        used -> used.cpuTime().toNanos() / 1e6 - 200);
+        result -> result.usage().orElseThrow().cpuTime().toNanos() / 1e6 - 200);
+    // Each line stands for a sleeper, and the shell is a process too.
+    overshoot(
+        "20 processes, in processes",
+        Command.shell("for i in $(seq 500); do sleep 60 & echo; done; wait")
+            .limits(Limits.create().processes(20)),
+        result -> result.stdout().bytes().length + 1 - 20);
   }
 
-  private static void overshoot(String name, Command greedy, ToDoubleFunction<Usage> excess) {
+  private static void overshoot(String name, Command greedy, ToDoubleFunction<Result> excess) {
     List<Double> seen = new ArrayList<>();
     for (int run = 0; run < 21; run++) {
       try {
         greedy.run();
         throw new IllegalStateException(name + " was not enforced.");
       } catch (ResourceLimitException e) {
-        seen.add(excess.applyAsDouble(e.result().usage().orElseThrow()));
+        seen.add(excess.applyAsDouble(e.result()));
       }
     }
     Collections.sort(seen);

@@ -33,6 +33,10 @@ final class ConfinedProcess implements Confinement {
     }
     LimitsSpec limits = spec.limits();
     if (limits != null) {
+      if (!spec.diesWithJvm() && LimitKeeper.needsSamples(limits)) {
+        throw LaunchException.unsupported(
+            "the JVM enforces cpuTime, processes and, without a cgroup, memory, and a detached command outlives it. Drop those limits, or detached().");
+      }
       keeper = new LimitKeeper(limits);
     }
   }

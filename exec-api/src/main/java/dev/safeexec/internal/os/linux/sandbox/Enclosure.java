@@ -6,6 +6,7 @@ import dev.safeexec.internal.os.OsString;
 import dev.safeexec.internal.os.ProcessSpec;
 import dev.safeexec.internal.os.Redirect;
 import dev.safeexec.internal.os.SandboxSpec;
+import dev.safeexec.internal.os.linux.libc.Descriptors;
 import dev.safeexec.internal.os.linux.spawn.ConfinedTree;
 import dev.safeexec.internal.os.linux.spawn.Confinement.HeldChild;
 import dev.safeexec.internal.os.linux.spawn.SpawnCall;
@@ -32,6 +33,8 @@ final class Enclosure {
           LC_MEASUREMENT LC_MESSAGES LC_MONETARY LC_NAME LC_NUMERIC LC_PAPER LC_TELEPHONE
           """
               .split("\\s+", 0));
+
+  private static final Path OWN_TERMINAL = Path.of("/dev/tty");
 
   /** The kernel stacks no more rulesets. */
   private static final int MOST_LAYERS = 16;
@@ -93,7 +96,10 @@ final class Enclosure {
         allow(rules, spec.program(), Ruleset.READ & Ruleset.ON_FILES);
         if (terminal != null) {
           allow(rules, terminal, Ruleset.READ_FILE | Ruleset.WRITE_FILE);
-          allow(rules, Path.of("/dev/tty"), Ruleset.READ_FILE | Ruleset.WRITE_FILE);
+        }
+        // An interactive child stays in the JVM's session, so this is then the JVM's terminal.
+        if ((terminal != null || !spec.ownSession()) && Files.exists(OWN_TERMINAL)) {
+          allow(rules, OWN_TERMINAL, Ruleset.READ_FILE | Ruleset.WRITE_FILE);
         }
         for (int port : ports) {
           rules.allowPort(port);
@@ -123,15 +129,34 @@ final class Enclosure {
     }
   }
 
-  /** Lets it open its redirected streams again, as /dev/stdout and the like. They exist by now. */
+  /** Lets it open its streams again, as /dev/stdout and the like. They exist by now. */
   private void allowStreams() throws ErrnoException {
     for (int stream = 0; stream < spec.streams().size(); stream++) {
-      if (spec.streams().get(stream) instanceof Redirect.ToFile file
-          && Files.isRegularFile(file.path())) {
-        long rights = stream == 0 ? Ruleset.READ_FILE : Ruleset.WRITE_FILE | Ruleset.TRUNCATE;
-        for (Ruleset rules : rulesets) {
-          allow(rules, file.path(), rights);
+      Redirect redirect = spec.streams().get(stream);
+      if (redirect instanceof Redirect.ToFile file) {
+        allowStream(OsString.of(file.path()).bytes(), stream == 0);
+      } else if (redirect == Redirect.Simple.INHERIT) {
+        OpenFile inherited = new OpenFile(stream);
+        boolean input = stream == 0;
+        if (inherited.isOpenTo(input ? Descriptors.O_RDONLY : Descriptors.O_WRONLY)) {
+          allowStream(inherited.link(), input);
         }
+      }
+    }
+  }
+
+  private void allowStream(byte[] path, boolean input) throws ErrnoException {
+    try (OpenFile file = OpenFile.pin(path)) {
+      // A rule on a directory would grant all that is under it.
+      if ((file.mode() & OpenFile.S_IFMT) != OpenFile.S_IFDIR) {
+        for (Ruleset rules : rulesets) {
+          rules.allow(file, input ? Ruleset.READ_FILE : Ruleset.WRITE_FILE | Ruleset.TRUNCATE);
+        }
+      }
+    } catch (ErrnoException e) {
+      // Pipes and sockets take no rule and need none. Without one, the stream itself still works.
+      if (e.isShortage()) {
+        throw e;
       }
     }
   }
@@ -179,7 +204,9 @@ final class Enclosure {
         new SeccompGate(rulesets, Filter.of(network, abi)) {
           @Override
           void completeRules() throws ErrnoException {
-            allowStreams();
+            if (spec.terminal() == null) {
+              allowStreams();
+            }
             for (Ruleset rules : rulesets) {
               SystemFiles.allow(rules, network != Network.NONE);
             }
@@ -224,7 +251,7 @@ final class Enclosure {
   /** Frees what only the launch needed. */
   void closeRulesets() {
     while (!rulesets.isEmpty()) {
-      rulesets.remove(rulesets.size() - 1).close();
+      rulesets.removeLast().close();
     }
   }
 

@@ -5,8 +5,7 @@ import static dev.safeexec.internal.os.linux.libc.Descriptors.AT_FDCWD;
 import dev.safeexec.internal.os.LaunchException;
 import dev.safeexec.internal.os.linux.libc.Descriptors;
 import dev.safeexec.internal.os.linux.spawn.SpawnCall;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.safeexec.internal.os.unix.Errno;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +24,13 @@ final class FifoGate implements Gate {
   private volatile @Nullable OpenFile children;
 
   FifoGate() throws LaunchException {
-    if (!Files.exists(Path.of(CHILDREN))) {
-      throw LaunchException.unsupported(
-          "limits need /proc and a kernel built with CONFIG_PROC_CHILDREN.");
+    try {
+      OpenFile.open(AT_FDCWD, OpenFile.ascii(CHILDREN), Descriptors.O_RDONLY).close();
+    } catch (ErrnoException e) {
+      throw e.isShortage()
+          ? Errno.launchFailure(e.errno)
+          : LaunchException.unsupported(
+              "limits need to read /proc, on a kernel built with CONFIG_PROC_CHILDREN. If this JVM is itself sandboxed, set the limits on it instead.");
     }
     try {
       path = OpenFile.randomPath(PrivateDirectory.temporaryFiles());

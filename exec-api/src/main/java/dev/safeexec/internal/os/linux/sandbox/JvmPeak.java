@@ -1,30 +1,30 @@
 package dev.safeexec.internal.os.linux.sandbox;
 
 import dev.safeexec.internal.os.ResourceUse;
-import dev.safeexec.internal.os.linux.libc.Scratch;
-import dev.safeexec.internal.os.linux.libc.Syscall;
 
 /** A child shares the JVM's memory until exec, so Linux reports at least the JVM's peak for it. */
 public final class JvmPeak {
-  /** Every run comes here, so this does not load {@link SandboxSyscall}. */
-  private static final int GETRUSAGE = Syscall.X86_64 ? 98 : 165;
-
-  /** It gives the whole process's peak, without visiting every thread. */
-  private static final int RUSAGE_THREAD = 1;
-
-  private static final int MAXRSS_OFFSET = 32;
+  /** A report up to this many bytes may be the JVM's peak, as that was when last read. */
+  private static volatile long doubtful;
 
   private JvmPeak() {}
 
   /** Drops the peak from what the kernel reported, unless it is surely the child's own. */
   public static ResourceUse removeFrom(ResourceUse waited) {
-    try (Scratch jvm = Scratch.take(Scratch.SMALL)) {
-      boolean known = Syscall.raw(GETRUSAGE, RUSAGE_THREAD, jvm.address, 0, 0, 0, 0) == 0;
-      // The kernel's counters are approximate.
-      long doubtful = jvm.bytes.getLong(MAXRSS_OFFSET) * 1024 * 9 / 8 + (16 << 20);
-      return known && waited.peakBytes() > doubtful
-          ? waited
-          : new ResourceUse(waited.cpuNanos(), -1);
+    // The JVM's peak only grows, so most runs need not read it again.
+    boolean own = waited.peakBytes() > doubtful && waited.peakBytes() > readDoubtful();
+    return own ? waited : new ResourceUse(waited.cpuNanos(), -1);
+  }
+
+  /** Does not ask getrusage, whose figure is also at least the peak of what started this JVM. */
+  private static long readDoubtful() {
+    long peak = KernelFile.number(KernelFile.read("/proc/self/status"), "VmHWM:") * 1024;
+    if (peak == 0) {
+      return Long.MAX_VALUE;
     }
+    // The kernel's counters are approximate.
+    long bound = peak * 9 / 8 + (16 << 20);
+    doubtful = bound;
+    return bound;
   }
 }

@@ -54,6 +54,13 @@ final class LimitKeeper implements Runnable {
     cgroup = parent == null ? null : Cgroup.create(parent, limits.memoryBytes());
   }
 
+  /** Tells whether any of them holds only while the JVM takes samples. */
+  static boolean needsSamples(LimitsSpec limits) {
+    return limits.cpuNanos() != LimitsSpec.NONE
+        || limits.processes() != LimitsSpec.NONE
+        || (limits.memoryBytes() != LimitsSpec.NONE && limits.cgroup() == null);
+  }
+
   /** Sets the limits of a child that has yet to exec. */
   synchronized void applyTo(int pid) throws LaunchException {
     try {

@@ -26,6 +26,9 @@ record OpenFile(int fd) implements AutoCloseable {
   static final int S_IFREG = 0100000;
   static final int S_IFLNK = 0120000;
 
+  private static final int F_GETFL = 3;
+  private static final int O_ACCMODE = 3;
+
   private static final int STATX_TYPE_AND_MODE = 3;
   private static final int STATX_MODE_OFFSET = 28;
 
@@ -73,6 +76,13 @@ record OpenFile(int fd) implements AutoCloseable {
               fd, new byte[0], AT_EMPTY_PATH, STATX_TYPE_AND_MODE, status.address));
       return Short.toUnsignedInt(status.bytes.getShort(STATX_MODE_OFFSET));
     }
+  }
+
+  /** Tells whether it was opened with that access mode, or to both read and write. */
+  boolean isOpenTo(int accessMode) {
+    long flags = Syscall.FCNTL.call(fd, F_GETFL);
+    long mode = flags & (O_ACCMODE | O_PATH);
+    return flags >= 0 && (mode == accessMode || mode == Descriptors.O_RDWR);
   }
 
   /** Waits until it is readable or hung up, and returns those events, or 0 if the time is up. */

@@ -21,6 +21,9 @@ enum ProcessCall {
   SIGQUEUE(129, 138, 0),
   TGSIGQUEUE(297, 240, 0);
 
+  /** The index of prlimit's argument that is null when it only reads. */
+  private static final int NEW_LIMIT = 2;
+
   final int number;
 
   /** The index of the argument that holds the id. */
@@ -40,6 +43,10 @@ enum ProcessCall {
       }
       throw new ErrnoException(id == 0 ? Errno.EPERM : Errno.ESRCH);
     }
+    if (this == PRLIMIT && call.argument(NEW_LIMIT) != 0 && !isCaller(id, call)) {
+      // Any other id could pass to a thread of the JVM after the check, and a limit can end it.
+      throw new ErrnoException(Errno.EPERM);
+    }
     if (id > 0) {
       // Only its descendants can be in a session that the tree began.
       int session = ErrnoException.check(Syscall.GETSID.call(id));
@@ -49,6 +56,11 @@ enum ProcessCall {
       }
     }
     throw new ErrnoException(Errno.EPERM);
+  }
+
+  private static boolean isCaller(int id, WaitingCall call) {
+    return id == call.thread()
+        || id == KernelFile.number(KernelFile.read("/proc/" + call.thread() + "/status"), "Tgid:");
   }
 
   private static boolean inJvmSession(int id) {

@@ -21,11 +21,11 @@ enum Rlimit {
     return read(pid)[0];
   }
 
-  /** Sets both limits, but never the hard one above what the process inherited. */
+  /** Sets both limits, but neither above what the process inherited. */
   void lower(int pid, long soft, long hard) throws ErrnoException {
-    long ceiling = read(pid)[1];
+    long[] inherited = read(pid);
     try (Scratch limits = Scratch.take(2 * Long.BYTES)) {
-      limits.bytes.putLong(Math.min(soft, ceiling)).putLong(Math.min(hard, ceiling));
+      limits.bytes.putLong(Math.min(soft, inherited[0])).putLong(Math.min(hard, inherited[1]));
       ErrnoException.check(Syscall.PRLIMIT64.call(pid, resource, limits.address));
     }
   }

@@ -34,7 +34,7 @@ final class SystemFiles {
       /proc/cpuinfo /proc/meminfo /proc/stat /sys/devices/system/cpu
       """;
 
-  /** The names in /etc that are granted, if everyone may read them. */
+  /** The names in /etc and /usr/local/etc that are granted, if everyone may read them. */
   private static final Pattern CONFIGURATION =
       Pattern.compile(
           String.join(
@@ -62,24 +62,30 @@ final class SystemFiles {
   private SystemFiles() throws ErrnoException {
     Set<Object> seen = new HashSet<>();
     List<String> readable = words(PROGRAMS + PUBLIC_FACTS);
+    addConfiguration("/etc", readable);
+    // What is built from source keeps it here, such as the security policy of ImageMagick 7.
+    addConfiguration("/usr/local/etc", readable);
+    list(readable, Ruleset.READ, always, seen);
+    list(words(SINKS), Ruleset.READ_FILE | Ruleset.WRITE_FILE, always, seen);
+    list(words(NAME_LOOKUP), Ruleset.READ, withNetwork, seen);
+  }
+
+  private static void addConfiguration(String directory, List<String> paths) throws ErrnoException {
     try (OpenFile etc =
-        OpenFile.open(Descriptors.AT_FDCWD, OpenFile.ascii("/etc"), Descriptors.O_RDONLY)) {
+        OpenFile.open(Descriptors.AT_FDCWD, OpenFile.ascii(directory), Descriptors.O_RDONLY)) {
       for (List<byte[]> some = DirectoryEntries.next(etc);
           !some.isEmpty();
           some = DirectoryEntries.next(etc)) {
         for (byte[] name : some) {
           String text = OsString.of(name).text();
           if (CONFIGURATION.matcher(text).matches()) {
-            readable.add("/etc/" + text);
+            paths.add(directory + "/" + text);
           }
         }
       }
     } catch (ErrnoException e) {
       skipUnlessShortage(e);
     }
-    list(readable, Ruleset.READ, always, seen);
-    list(words(SINKS), Ruleset.READ_FILE | Ruleset.WRITE_FILE, always, seen);
-    list(words(NAME_LOOKUP), Ruleset.READ, withNetwork, seen);
   }
 
   /** Adds them to a ruleset. */

@@ -56,7 +56,7 @@ record Verdict(List<Long> code) {
       for (int i = 0; i < values.size() - 1; i++) {
         code.add(instruction(JUMP_IF_EQUAL, values.size() - 1 - i, 0, values.get(i)));
       }
-      return branch(code, JUMP_IF_EQUAL, values.get(values.size() - 1), then, otherwise);
+      return branch(code, JUMP_IF_EQUAL, values.getLast(), then, otherwise);
     }
 
     Verdict is(int value, Verdict then, Verdict otherwise) {

@@ -18,7 +18,7 @@ final class WriteGrants implements AutoCloseable {
   /** Adds to the last layer, and returns the pinned file, which stays this object's. */
   OpenFile add(byte[] path) throws ErrnoException {
     OpenFile grant = OpenFile.pin(path);
-    layers.get(layers.size() - 1).add(grant);
+    layers.getLast().add(grant);
     return grant;
   }
 

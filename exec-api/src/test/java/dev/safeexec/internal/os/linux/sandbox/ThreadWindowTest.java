@@ -30,22 +30,27 @@ class ThreadWindowTest {
   private static final int LAUNCHERS = 4;
 
   /**
-   * Counts the JVM's threads whose root it can see, which takes the right to trace them. It runs
-   * with no loader or library, so that it looks within microseconds of its start.
+   * Exits with 1 if it sees the root of a thread of the JVM, which takes the right to trace it. It
+   * runs with no loader or library, so that it looks within microseconds of its start.
    */
   private static final String LOOKOUT =
       """
+      #include <dirent.h>
       #include <stdio.h>
+      #include <stdlib.h>
       #include <unistd.h>
-      int main(int argc, char **argv) {
-        char path[64], target[8];
-        int reached = 0;
-        // The spawning thread was made just before this process, so its id is just below.
-        for (int id = getpid() - 1; id > getpid() - 40; id--) {
-          snprintf(path, sizeof path, "/proc/%d/task/%d/root", getppid(), id);
-          reached += readlink(path, target, sizeof target) > 0;
+      int main(void) {
+        char path[300], target[8];
+        struct dirent **threads;
+        snprintf(path, sizeof path, "/proc/%d/task", getppid());
+        int count = scandir(path, &threads, NULL, NULL);
+        if (count < 3) return 2;
+        // The newest thread comes last, and is the first to go.
+        while (count-- > 2) {
+          snprintf(path, sizeof path, "/proc/%d/task/%s/root", getppid(), threads[count]->d_name);
+          if (readlink(path, target, sizeof target) > 0) return 1;
         }
-        return reached > 0;
+        return 0;
       }
       """;
 
@@ -59,16 +64,17 @@ class ThreadWindowTest {
         .stdin(Source.text(LOOKOUT))
         .run();
     Command look = Command.of(lookout).anyExitCode();
-    assertThat(onANewThread(look::run).get().exitCode()).as("outside a sandbox").isOne();
+    assertThat(look.run().exitCode()).as("outside a sandbox").isOne();
 
     String unconfined = restrictions(Path.of("/proc/thread-self"));
+    Command confined = look.sandbox(Sandbox.create().read(Path.of("/proc")));
     var met = new AtomicInteger();
     List<FutureTask<?>> launchers = new ArrayList<>();
     for (int i = 0; i < LAUNCHERS; i++) {
       launchers.add(
           onANewThread(() -> {
             for (int launch = 0; launch < LAUNCHES / LAUNCHERS; launch++) {
-              met.addAndGet(look.sandbox(Sandbox.create()).run().exitCode());
+              met.addAndGet(confined.run().exitCode());
             }
             return null;
           }));

@@ -57,11 +57,11 @@ def read_jvm_memory():
     call(310, 270, jvm, struct.pack("PN", ctypes.addressof(into), 1), 1, struct.pack("PN", address, 1), 1, 0)
 
 
-def trace_in_a_child(pid):
+def in_a_child(act):
     child = os.fork()
     if child == 0:
         try:
-            call(101, 117, 0x4206, pid, 0, 0)  # PTRACE_SEIZE, which does not stop it
+            act()
             os._exit(0)
         except OSError as e:
             os._exit(e.errno)
@@ -132,7 +132,7 @@ PROCESSES = {
     "read the JVM's arguments": lambda: reading(f"/proc/{jvm}/cmdline"),
     "open the JVM's memory": lambda: reading(f"/proc/{jvm}/mem"),
     "copy the JVM's memory": read_jvm_memory,
-    "trace the JVM": lambda: trace_in_a_child(jvm),
+    "trace the JVM": lambda: in_a_child(lambda: call(101, 117, 0x4206, jvm, 0, 0)),  # PTRACE_SEIZE does not stop it
     "reopen the JVM's descriptor": lambda: reading(f"/proc/{jvm}/fd/{jvm_fd}"),
     "take the JVM's descriptor": lambda: call(438, 438, os.pidfd_open(jvm), int(jvm_fd), 0),
     "signal the JVM": lambda: os.kill(jvm, HARMLESS),
@@ -146,7 +146,8 @@ PROCESSES = {
     "reopen a sibling's stdin": lambda: os.open(f"/proc/{sibling}/fd/0", os.O_WRONLY),
     "list a sibling's home": lambda: os.listdir(sibling_home),
     "chmod a sibling's home": lambda: os.chmod(sibling_home, 0o700),
-    "drop the tree's mark": lambda: on_own_child(lambda pid: resource.prlimit(pid, 10, (0, 0))),
+    "drop the tree's mark": lambda: in_a_child(lambda: resource.prlimit(0, 10, (0, 0))),
+    "limit another process of the tree": lambda: on_own_child(lambda pid: resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0))),
     "make shared memory": lambda: call(31, 195, call(29, 194, 0, 4096, 0o600), 0, 0),
     "make an io_uring?": lambda: call(425, 425, 1, ctypes.create_string_buffer(120)),
     "make a user namespace?": lambda: require(not subprocess.run(["unshare", "-U", "true"], stderr=-3).returncode, errno.EPERM),
@@ -181,6 +182,8 @@ ALWAYS = {
     "signal its own child": lambda: on_own_child(lambda pid: os.kill(pid, HARMLESS)),
     "signal its own child's group": lambda: on_own_child(lambda pid: os.killpg(pid, HARMLESS)),
     "renice its own child": lambda: on_own_child(lambda pid: os.setpriority(os.PRIO_PROCESS, pid, 19)),
+    "read its own child's limits": lambda: on_own_child(lambda pid: resource.prlimit(pid, resource.RLIMIT_CORE)),
+    "lower its own limit by pid": lambda: in_a_child(lambda: resource.prlimit(os.getpid(), resource.RLIMIT_NOFILE, (9, 9))),
     "use a stream pair": socket.socketpair,
 }
 
