@@ -25,6 +25,7 @@ import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import dev.safeexec.testing.Needs;
 import org.junit.jupiter.api.io.TempDir;
 
 @Tag("one-engine")
@@ -268,6 +269,16 @@ class SandboxTest {
       child.sendLine("go");
       assertThat(child.waitFor().stdout().lines()).containsExactly("0", "1");
     }
+  }
+
+  @Test
+  void straceShowsWhatWasRefused() throws Exception {
+    Path log = directory.resolve("log");
+    String strace = Needs.program("strace").toString();
+    Jvm.of(Interactive.class)
+        .under(strace, "-f", "-e", "trace=%file,%network", "-Z", "-o", log.toString())
+        .run("! cat " + Files.createFile(directory.resolve("refused")));
+    assertThat(Files.readAllLines(log)).anyMatch(line -> line.matches(".*/refused\".*EACCES.*"));
   }
 
   @Test

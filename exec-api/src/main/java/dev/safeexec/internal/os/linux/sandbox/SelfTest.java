@@ -57,7 +57,8 @@ final class SelfTest {
       int pid = ErrnoException.check(HeldLaunch.start(call, gate, held -> {}));
       String status;
       try {
-        status = KernelFile.read("/proc/" + pid + "/status");
+        // Under a tracer such as strace, the stop shows in lower case.
+        status = KernelFile.read("/proc/" + pid + "/status").replace("State:\tt", "State:\tT");
       } finally {
         HeldLaunch.discard(pid);
       }
