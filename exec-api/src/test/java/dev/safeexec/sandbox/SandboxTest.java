@@ -13,6 +13,7 @@ import dev.safeexec.command.StartException;
 import dev.safeexec.testing.Await;
 import dev.safeexec.testing.Jvm;
 import dev.safeexec.testing.LeakChecked;
+import dev.safeexec.testing.Needs;
 import dev.safeexec.testing.Processes;
 import dev.safeexec.testing.Sandboxes;
 import java.io.IOException;
@@ -25,7 +26,6 @@ import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import dev.safeexec.testing.Needs;
 import org.junit.jupiter.api.io.TempDir;
 
 @Tag("one-engine")

@@ -34,7 +34,7 @@ final class Filter {
 
   static synchronized Filter of(Network network, int abi) {
     return BUILT.computeIfAbsent(
-        network.name() + abi, _ -> new Filter(FilterTable.build(network, abi).code()));
+        network.name() + abi, _ -> new Filter(BpfWriter.write(FilterTable.build(network, abi))));
   }
 
   /** Binds the calling thread and its future children for good, and returns the listener. */

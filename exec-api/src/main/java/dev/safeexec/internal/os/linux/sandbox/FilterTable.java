@@ -267,9 +267,10 @@ final class FilterTable {
     row("syslog", 103, 116, FORBID);
   }
 
+  @SuppressWarnings("ReferenceEquality") // There is one ALLOW.
   private void row(String name, int x8664, int aarch64, Verdict verdict) {
     int number = Syscall.X86_64 ? x8664 : aarch64;
-    if (number != NO && !verdicts.get(number).code().equals(ALLOW.code())) {
+    if (number != NO && verdicts.get(number) != ALLOW) {
       throw new IllegalStateException("The number of " + name + " already has a row.");
     }
     set(number, verdict);

@@ -6,7 +6,9 @@ import dev.safeexec.internal.os.linux.libc.Syscall;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,8 +24,9 @@ class VerdictTest {
   @Test
   void aSearchFindsTheVerdictOfEveryNumberInATableTooLongForShortJumps() {
     var random = new Random(1);
-    int[] errnos = random.ints(700, 1, 4).toArray();
-    Verdict search = Verdict.byNumber(Arrays.stream(errnos).mapToObj(Verdict::fail).toList());
+    int[] errnos = random.ints(700, 0, 40).toArray();
+    List<Verdict> shared = IntStream.range(0, 40).mapToObj(Verdict::fail).toList();
+    Verdict search = Verdict.byNumber(Arrays.stream(errnos).mapToObj(shared::get).toList());
     for (int number = 0; number < 800; number++) {
       assertThat(run(search, OWN, number)).isEqualTo(0x50000 | errnos[Math.min(number, 699)]);
     }
@@ -64,9 +67,10 @@ class VerdictTest {
   private static int run(Verdict filter, int architecture, int number, long... arguments) {
     ByteBuffer data = ByteBuffer.allocate(64).order(ByteOrder.LITTLE_ENDIAN);
     data.putInt(number).putInt(architecture).putLong(0).asLongBuffer().put(arguments);
+    List<Long> code = BpfWriter.write(filter);
     int value = 0;
     for (int at = 0; ; at++) {
-      long instruction = filter.code().get(at);
+      long instruction = code.get(at);
       int operand = (int) (instruction >> 32);
       int ifTrue = (int) (instruction >> 16 & 0xff);
       int ifFalse = (int) (instruction >> 24 & 0xff);
