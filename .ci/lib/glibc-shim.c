@@ -1,6 +1,7 @@
 /*
  * Lets conda-forge's JDK 25, which was built for glibc, run on musl. It supplies the names that the
  * JDK and zlib want and musl lacks. None of them has to do with starting processes.
+ * JDK_HOME must be defined as the JDK's real path.
  */
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -13,6 +14,21 @@
 #include <unistd.h>
 
 #define NAMED(symbol) __asm__(symbol)
+
+/*
+ * A java that was built for musl starts itself anew, unless LD_LIBRARY_PATH begins with its libraries.
+ * This one does so only if it sees another JVM there, so show it its own under a second name.
+ */
+__attribute__((constructor)) static void restart_as_on_alpine(void) {
+  const char *own = JDK_HOME "/lib/server:" JDK_HOME "/lib", *other = JDK_HOME "/./lib/server";
+  const char *given = getenv("LD_LIBRARY_PATH");
+  char *both;
+  if (!given) {
+    setenv("LD_LIBRARY_PATH", other, 1);
+  } else if (strncmp(given, own, strlen(own)) != 0 && asprintf(&both, "%s:%s", given, other) > 0) {
+    setenv("LD_LIBRARY_PATH", both, 1);
+  }
+}
 
 /* glibc's private names for standard functions. */
 
