@@ -58,5 +58,5 @@ once() {
 test_linux_engine() {
   echo "== The linux engine on $1"
   (cd "$work" && LC_ALL=C.UTF-8 "$project/.ci/lib/linux-java" "$1" -Dsafeexec.engine=linux "${@:2}" \
-    -cp '*' @junit.args "${engine_tests[@]}")
+    -cp "$work/*" @junit.args "${engine_tests[@]}")
 }
