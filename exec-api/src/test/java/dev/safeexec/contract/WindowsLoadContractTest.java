@@ -88,6 +88,17 @@ class WindowsLoadContractTest extends Scene {
     }
   }
 
+  /** Some are caught in the middle of starting their console's host. */
+  @Test
+  void childrenThatAreKilledInTheirFirstMomentsLeaveNoSurvivor() {
+    assume(Guarantee.STOPS_ORPHANS);
+    for (int run = 0; run < RUNS / 2; run++) {
+      Child child = READER.spawn();
+      Await.elapse(Duration.ofMillis(run % 25));
+      assertThat(child.kill().exitCode()).isNotZero();
+    }
+  }
+
   @Test
   void mixedRunsLeakNoHandleAndNoFile() throws Exception {
     for (int run = 0; run < 2 * KINDS; run++) {

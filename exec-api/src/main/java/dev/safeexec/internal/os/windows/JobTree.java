@@ -30,6 +30,7 @@ final class JobTree implements ProcessTree {
 
   private List<Long> members;
   private @Nullable String blindSpot;
+  private boolean killed;
 
   JobTree(Job job, long root, boolean sparingDaemons) {
     this.job = job;
@@ -42,7 +43,7 @@ final class JobTree implements ProcessTree {
     try {
       List<Long> programs = new ArrayList<>();
       for (long pid : job.pids()) {
-        if (!isConsoleHost(pid)) {
+        if (isProgram(pid)) {
           programs.add(pid);
         }
       }
@@ -68,19 +69,29 @@ final class JobTree implements ProcessTree {
     programs.retainAll(linked);
   }
 
-  private static boolean isConsoleHost(long pid) {
+  private boolean isProgram(long pid) {
+    String image = imageOf(pid);
+    // If its parent is killed while creating it, Wine lists a process for ever that never ran.
+    boolean neverRan = killed && "".equals(image);
+    return !neverRan && !WindowsProgram.ofSystem("conhost.exe").equalsIgnoreCase(image);
+  }
+
+  /** Returns the path of a process's program: empty if it has none, and null if it is unknown. */
+  private static @Nullable String imageOf(long pid) {
     long process = Kernel32.OpenProcess.call(PROCESS_QUERY_LIMITED_INFORMATION, 0, pid);
     try (NativeMemory lengthThenPath =
         new NativeMemory(Integer.BYTES + Character.BYTES * LONGEST_HOST_PATH)) {
       long at = lengthThenPath.address();
       lengthThenPath.bytes().putInt(0, LONGEST_HOST_PATH);
-      if (process < 0
-          || Kernel32.QueryFullProcessImageNameW.call(process, 0, at + Integer.BYTES, at) < 0) {
-        return false;
+      if (process < 0) {
+        return null;
+      }
+      long result = Kernel32.QueryFullProcessImageNameW.call(process, 0, at + Integer.BYTES, at);
+      if (result < 0) {
+        return result == -WindowsCodes.INVALID_HANDLE ? "" : null;
       }
       int length = lengthThenPath.bytes().getInt();
-      String path = lengthThenPath.bytes().asCharBuffer().limit(length).toString();
-      return path.equalsIgnoreCase(WindowsProgram.ofSystem("conhost.exe"));
+      return lengthThenPath.bytes().asCharBuffer().limit(length).toString();
     } finally {
       Handles.close(process);
     }
@@ -108,6 +119,7 @@ final class JobTree implements ProcessTree {
 
   @Override
   public void kill() {
+    killed = true;
     if (linked == null) {
       job.kill();
       return;

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** What Windows' exit codes and error numbers mean. */
 public final class WindowsCodes {
   static final int ACCESS_DENIED = 5;
+  static final int INVALID_HANDLE = 6;
   static final int BROKEN_PIPE = 109;
   static final int PIPE_BUSY = 231;
   static final int NO_DATA = 232;
