@@ -51,28 +51,13 @@ final class PrivateTable {
   private final int runtimeImage;
 
   PrivateTable() throws LaunchException, IOException {
-    runtimeImage = findRuntimeImage();
+    runtimeImage = RuntimeImage.find(listOpen());
     try (Scratch ends = Scratch.take(2 * Integer.BYTES)) {
       Errno.checkLaunch(
           Syscall.SOCKETPAIR.call(
               AF_UNIX, SOCK_SEQPACKET | Descriptors.O_CLOEXEC, 0, ends.address));
       ends.bytes.asIntBuffer().get(socket);
     }
-  }
-
-  private static int findRuntimeImage() throws LaunchException, IOException {
-    List<Integer> open = listOpen();
-    if (open == null) {
-      throw new IOException("this C library cannot close all descriptors, and there is no /proc");
-    }
-    for (int fd : open) {
-      String file = Descriptors.readLink(Descriptors.AT_FDCWD, "/proc/thread-self/fd/" + fd);
-      if (file != null
-          && (file.endsWith("/lib/modules") || file.endsWith("/lib/modules (deleted)"))) {
-        return fd;
-      }
-    }
-    return -1;
   }
 
   private static @Nullable List<Integer> listOpen() throws LaunchException {
@@ -96,13 +81,8 @@ final class PrivateTable {
       throw LaunchException.unsupported(
           "this C library cannot close all descriptors, and both unshare and close_range are refused");
     }
-    closeUnlessKept(socket[0]); // The table may be full.
-    List<Integer> open = listOpen();
-    if (open == null) {
-      throw Errno.launchFailure(Errno.ENOMEM);
-    }
-    for (int fd : open) {
-      closeUnlessKept(fd);
+    if (!closeRanges()) {
+      closeOneByOne();
     }
     Syscall.FCNTL.call(runtimeImage, F_SETFD, FD_CLOEXEC);
     // Fills 0 to 2, so that no stream that arrives is overwritten before the child has copied it.
@@ -112,6 +92,31 @@ final class PrivateTable {
           Errno.checkLaunch(
               Descriptors.open(Descriptors.AT_FDCWD, "/dev/null", Descriptors.O_RDWR));
     } while (filler < Streams.COUNT);
+  }
+
+  /** Closes all but the two that are kept. It needs no /proc, which a sandbox hides. */
+  private boolean closeRanges() {
+    int low = Math.min(runtimeImage, socket[1]);
+    int high = Math.max(runtimeImage, socket[1]);
+    return closeRange(0, low - 1)
+        && closeRange(low + 1, high - 1)
+        && closeRange(high + 1, LAST_DESCRIPTOR);
+  }
+
+  private static boolean closeRange(long first, long last) {
+    return first > last || Syscall.CLOSE_RANGE.call(first, last, 0) == 0;
+  }
+
+  private void closeOneByOne() throws LaunchException {
+    closeUnlessKept(socket[0]); // The table may be full.
+    List<Integer> open = listOpen();
+    if (open == null) {
+      throw LaunchException.unsupported(
+          "this C library cannot close all descriptors, and there is neither /proc nor close_range");
+    }
+    for (int fd : open) {
+      closeUnlessKept(fd);
+    }
   }
 
   private void closeUnlessKept(int fd) {
