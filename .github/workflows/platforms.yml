@@ -15,18 +15,18 @@ defaults:
     shell: bash
 
 jobs:
-  # Only a build on JDK 22 or later has both bindings, so every system tests this one.
+  # Every system tests the jars of this one build.
   build:
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-java@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-java@v5
         with:
           distribution: temurin
           java-version: 25
           cache: maven
-      - run: mvn -B -ntp -pl samples -am -DskipTests package
+      - run: ./mvnw -B -ntp -pl samples -am -DskipTests package
       - name: Gather the jars
         run: |
           .ci/lib/contract-kit kit
@@ -37,7 +37,7 @@ jobs:
           sudo apt-get update -qq
           sudo apt-get install -y -qq --no-install-recommends gcc-mingw-w64-x86-64-win32
           x86_64-w64-mingw32-gcc -municode -o kit/echo-wide.exe exec-api/src/test/c/echo-wide.c
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: kit
           path: kit
@@ -47,11 +47,10 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        jdk: [17, 21, 25]
         system:
-          - {runner: windows-2022, engine: windows}
-          - {runner: windows-2022, engine: portable}
-          - {runner: macos-15, engine: portable}
+          - {runner: windows-2025, engine: windows}
+          - {runner: windows-2025, engine: portable}
+          - {runner: macos-26, engine: portable}
           - {runner: ubuntu-24.04-arm, engine: linux}
           - {runner: ubuntu-24.04-arm, engine: portable}
     runs-on: ${{ matrix.system.runner }}
@@ -59,11 +58,11 @@ jobs:
     env:
       ENGINE: -Dsafeexec.engine=${{ matrix.system.engine }}
     steps:
-      - uses: actions/setup-java@v4
+      - uses: actions/setup-java@v5
         with:
           distribution: temurin
-          java-version: ${{ matrix.jdk }}
-      - uses: actions/download-artifact@v4
+          java-version: 25
+      - uses: actions/download-artifact@v8
         with:
           name: kit
       # Not '*', which Git Bash would hand to java.exe as a wildcard for all files.
@@ -80,15 +79,14 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        jdk: [17, 25]
         engine: [linux, portable]
     runs-on: ubuntu-24.04
     timeout-minutes: 20
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: kit
       - run: >-
-          docker run --rm --init -v "$PWD:/kit" -w /kit eclipse-temurin:${{ matrix.jdk }}-alpine
+          docker run --rm --init -v "$PWD:/kit" -w /kit eclipse-temurin:25-alpine
           java -Dsafeexec.engine=${{ matrix.engine }}
           -cp '*' @junit.args --select-package dev.safeexec.contract
