@@ -63,11 +63,19 @@ class SoakTest {
     public static void main(String[] args) throws Exception {
       int runs = Integer.parseInt(args[0]);
       round(Math.max(150, runs / 10));
-      long nativeBefore = allocatedNatively();
-      long heapBefore = heap();
-      round(runs);
-      System.out.println(allocatedNatively() - nativeBefore);
-      System.out.println(heap() - heapBefore);
+      long nativeGrowth;
+      long heapGrowth;
+      int attempts = 0;
+      // A leak shows in every round, but the compiler's work tails off.
+      do {
+        long nativeBefore = allocatedNatively();
+        long heapBefore = heap();
+        round(runs);
+        nativeGrowth = allocatedNatively() - nativeBefore;
+        heapGrowth = heap() - heapBefore;
+      } while (nativeGrowth >= NATIVE_SLACK && ++attempts < 3);
+      System.out.println(nativeGrowth);
+      System.out.println(heapGrowth);
     }
 
     private static void round(int runs) throws Exception {

@@ -125,9 +125,9 @@ class ForkEndingTest {
 
   @Test
   void closeLetsASlowForkWorkThroughItsQueue(@TempDir Path dir) {
-    try (var fork = Puppet.builder().closeTimeout(Duration.ofSeconds(1)).start()) {
+    try (var fork = Puppet.builder().closeTimeout(Duration.ofSeconds(4)).start()) {
       for (int i = 0; i < 12; i++) {
-        fork.send(SLEEP.of(100));
+        fork.send(SLEEP.of(400));
         fork.send(APPEND.of(dir.resolve("log")));
       }
     }

@@ -22,10 +22,12 @@ import java.util.List;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 @LeakChecked
+@Tag("one-engine")
 class SandboxedForkTest {
   @TempDir Path dir;
 

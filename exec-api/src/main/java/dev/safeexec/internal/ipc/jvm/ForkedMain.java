@@ -52,7 +52,11 @@ public final class ForkedMain implements Link.Listener {
     Link link = connection.link();
     Endpoint parent = new Endpoint(connection, handshake, ForkApi.load(handshake.api()), false);
     link.start("parent", new ForkedMain(parent));
-    prepareForTheEnd(link, handshake.outlastsShutdown());
+    try {
+      prepareForTheEnd(link, handshake.outlastsShutdown());
+    } catch (IllegalStateException stoppedWhileStarting) {
+      return;
+    }
     int exitCode = FAILED;
     try {
       run(handshake, parent);
