@@ -3,12 +3,14 @@ package dev.safeexec.acceptance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Preconditions;
+import com.google.common.io.MoreFiles;
 import dev.safeexec.command.Command;
 import dev.safeexec.command.Source;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -26,18 +28,20 @@ class StartupCacheTest {
     Path api = Files.copy(Published.jar("exec-api", ""), lib.resolve("exec-api.jar"));
     var guava = Preconditions.class.getProtectionDomain().getCodeSource().getLocation();
     Files.copy(Path.of(guava.toURI()), lib.resolve("guava.jar"));
-    Path source = Files.writeString(dir.resolve("Hello.java"), readme.block("java", "class Hello {"));
+    Path source =
+        Files.writeString(dir.resolve("Hello.java"), readme.block("java", "class Hello {"));
     tool("javac", "-proc:none", "-cp", api.toString(), "-d", dir.toString(), source.toString());
     tool("jar", "-cf", lib.resolve("hello.jar").toString(), "-C", dir.toString(), "example");
 
     String recipe = Page.read(Page.CHECKOUT.resolve("docs/performance.md")).block("sh", "AOTCache");
+    Path logs = Files.createDirectory(dir.resolve("logs"));
     Path java = Path.of(System.getProperty("java.home"), "bin");
     String output =
         Command.of("sh", "-e")
             .stdin(Source.text(recipe))
             .directory(dir)
             .env("PATH", java + File.pathSeparator + System.getenv("PATH"))
-            .env("JDK_JAVA_OPTIONS", "-Xlog:class+load:file=classes.log")
+            .env("JDK_JAVA_OPTIONS", "-Xlog:class+load:file=logs/%p")
             .timeout(Duration.ofMinutes(2))
             .run()
             .stdout()
@@ -45,9 +49,13 @@ class StartupCacheTest {
 
     String expected = readme.block("text", "4 letters");
     assertThat(output).containsSubsequence(expected, expected).endsWith(expected);
-    assertThat(dir.resolve("classes.log"))
-        .content()
-        .contains(Command.class.getName() + " source: shared objects file");
+    var lines = new ArrayList<String>();
+    for (Path log : MoreFiles.listFiles(logs)) {
+      lines.addAll(Files.readAllLines(log));
+    }
+    assertThat(lines)
+        .filteredOn(line -> line.contains(Command.class.getName() + " source:"))
+        .anyMatch(line -> line.endsWith("shared objects file"));
   }
 
   private static void tool(String name, String... args) {
