@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.safeexec.cluster.Cluster;
 import dev.safeexec.cluster.ClusterMain;
 import dev.safeexec.cluster.Worker;
+import dev.safeexec.command.Command;
 import dev.safeexec.fork.Channel;
 import dev.safeexec.fork.Fork;
 import dev.safeexec.fork.ForkMain;
@@ -100,6 +101,22 @@ class ForksContractTest extends Scene {
       }
       fork.send(large);
       assertThat(fork.receive(PATIENCE).equals(large)).isTrue();
+    }
+  }
+
+  /** A java for musl starts itself anew, with its options as arguments, if it misses a variable. */
+  @Test
+  void aForkWithACleanEnvironmentTakesOptionsThatNoCommandLineHolds() {
+    try (Fork<String, String> fork =
+        Fork.of(Echo.class)
+            .jvmOptions(QUICK)
+            .jvmOptions("-Dlong=" + "x".repeat(300_000))
+            .command(Command::cleanEnv)
+            .startTimeout(PATIENCE)
+            .closeTimeout(PATIENCE)
+            .start()) {
+      fork.send("started");
+      assertThat(fork.receive(PATIENCE)).isEqualTo("started");
     }
   }
 

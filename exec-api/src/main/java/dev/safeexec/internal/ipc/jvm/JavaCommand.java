@@ -48,6 +48,7 @@ record JavaCommand(
       }
       command = CommandInternals.withStdinDescriptor(command, rendezvous.openStdin());
     }
+    command = LibraryPath.set(command, home);
 
     List<String> options = new ArrayList<>();
     // The JVM's own complaints, such as a heap it cannot reserve, otherwise go to stdout.
