@@ -25,9 +25,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @LeakChecked
-@Tag("one-engine")
 class SandboxedForkTest {
   @TempDir Path dir;
 
@@ -44,8 +45,9 @@ class SandboxedForkTest {
     }
   }
 
-  @Test
-  void workerReadsOnlyWhatItWasGrantedOrElseIsNotStarted() throws IOException {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void workerReadsOnlyWhatItWasGrantedOrElseIsNotStarted(boolean namedByOption) throws IOException {
     Path granted = Files.writeString(dir.resolve("granted"), "hello");
     Path other = Files.writeString(dir.resolve("other"), "secret");
     // A manifest may name further jars, and must not be able to grant anything else.
@@ -58,17 +60,20 @@ class SandboxedForkTest {
     var builder =
         WorkerPool.of(Reader.class)
             .workers(1)
-            .addClassPath(plugin)
             .jvmOptions(Quick.OPTIONS)
             .sandbox(Sandbox.create().read(granted));
+    var adding =
+        namedByOption
+            ? builder.jvmOptions("-Xbootclasspath/a:" + plugin)
+            : builder.addClassPath(plugin);
     if (!Sandbox.support().isAvailable()) {
-      assertThatThrownBy(builder::start)
+      assertThatThrownBy(adding::start)
           .isInstanceOf(StartException.class)
           .hasMessageContaining("sandbox");
       return;
     }
     String[] reply;
-    try (var pool = builder.start()) {
+    try (var pool = adding.start()) {
       assertThat(pool.call(other)).isEqualTo("denied");
       assertThat(pool.call(library)).startsWith("listed");
       reply = pool.call(granted).split(" ", 2);
@@ -93,6 +98,7 @@ class SandboxedForkTest {
   }
 
   @Test
+  @Tag("one-engine")
   void moreBlocksThanTheSocketHoldsGoBothWaysAndOutliveTheirSender() {
     Needs.that(Sandbox.support().isAvailable(), "a sandbox");
     List<SharedMemory> blocks = Stream.generate(() -> SharedMemory.allocate(8)).limit(400).toList();
@@ -111,6 +117,7 @@ class SandboxedForkTest {
   }
 
   @Test
+  @Tag("one-engine")
   void limitsSizeTheHeapAndEndAForkThatPassesThem() {
     Needs.that(Sandbox.support().isAvailable(), "limits");
     Limits limits = Limits.create().memory(256 << 20).cpuTime(Duration.ofSeconds(1));
@@ -125,6 +132,7 @@ class SandboxedForkTest {
   }
 
   @Test
+  @Tag("one-engine")
   void settingsThatWouldCutTheChannelAreRefused() {
     Needs.that(Sandbox.support().isAvailable(), "a sandbox");
     assertThatThrownBy(Puppet.builder().command(java -> java.sandbox(Sandbox.create()))::start)

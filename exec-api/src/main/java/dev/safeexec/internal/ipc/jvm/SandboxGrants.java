@@ -80,7 +80,9 @@ final class SandboxGrants {
   private static Set<Path> foreignEntries(JvmSettings settings) {
     List<Path> named = new ArrayList<>(settings.addedClassPath());
     named.addAll(Objects.requireNonNullElse(settings.classPath(), List.of()));
-    return new HashSet<>(JarFiles.expand(named.stream().map(Path::toString).toList()));
+    List<String> entries = new ArrayList<>(named.stream().map(Path::toString).toList());
+    settings.options().forEach(option -> addNamedBy(option, entries));
+    return new HashSet<>(JarFiles.expand(entries));
   }
 
   private static boolean isJar(Path path) throws IOException {
