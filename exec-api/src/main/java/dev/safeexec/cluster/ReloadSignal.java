@@ -1,16 +1,12 @@
 package dev.safeexec.cluster;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.safeexec.fork.ForkException;
+import dev.safeexec.internal.base.JvmSignal;
 import dev.safeexec.internal.base.Shortages;
 import dev.safeexec.internal.base.Threads;
 import dev.safeexec.internal.net.IgnoredHangup;
 import dev.safeexec.internal.os.Capability;
 import dev.safeexec.internal.run.start.Engines;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandleProxies;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -18,8 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one cluster's reload on SIGHUP. The JVM has one handler, which all clusters share and the
- * last gives back. {@code sun.misc.Signal} is used by reflection, as naming it is a warning that
- * cannot be suppressed.
+ * last gives back.
  */
 final class ReloadSignal {
   private static final List<ReloadSignal> SUBSCRIBERS = new CopyOnWriteArrayList<>();
@@ -47,7 +42,7 @@ final class ReloadSignal {
     synchronized (ReloadSignal.class) {
       if (SUBSCRIBERS.remove(this) && SUBSCRIBERS.isEmpty()) {
         try {
-          install(formerHandler);
+          hangup().restore(formerHandler);
         } catch (ReflectiveOperationException e) {
           throw new LinkageError("The handler could be installed before", e);
         }
@@ -69,23 +64,17 @@ final class ReloadSignal {
 
   private static Object takeOver() {
     try {
-      Runnable tellAll = () -> SUBSCRIBERS.forEach(ReloadSignal::request);
-      MethodHandle run =
-          MethodHandles.lookup().bind(tellAll, "run", MethodType.methodType(void.class));
-      Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
-      Object handler =
-          MethodHandleProxies.asInterfaceInstance(
-              handlerType, MethodHandles.dropArguments(run, 0, Object.class));
-      Object former = install(handler);
+      JvmSignal hangup = hangup();
+      Object former = hangup.install();
       // The JVM silently leaves the signal ignored if it was so at the start, as under nohup.
-      if (former.equals(handlerType.getField("SIG_IGN").get(null))) {
+      if (former.toString().equals("SIG_IGN")) {
         if (!Engines.current().has(Capability.LINUX_SYSTEM_CALLS)) {
           throw new ForkException(
               "Cannot reload on SIGHUP, which this JVM was started to ignore. Start it without"
                   + " nohup, or call reload() yourself.");
         }
         IgnoredHangup.restore();
-        install(handler);
+        hangup.install();
       }
       return former;
     } catch (ReflectiveOperationException e) {
@@ -95,11 +84,7 @@ final class ReloadSignal {
     }
   }
 
-  @CanIgnoreReturnValue
-  private static Object install(@Nullable Object handler) throws ReflectiveOperationException {
-    Class<?> signal = Class.forName("sun.misc.Signal");
-    return signal
-        .getMethod("handle", signal, Class.forName("sun.misc.SignalHandler"))
-        .invoke(null, signal.getConstructor(String.class).newInstance("HUP"), handler);
+  private static JvmSignal hangup() throws ReflectiveOperationException {
+    return new JvmSignal("HUP", () -> SUBSCRIBERS.forEach(ReloadSignal::request));
   }
 }
