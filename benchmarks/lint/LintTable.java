@@ -1,4 +1,5 @@
 import com.google.errorprone.ErrorProneTimings;
+import com.sun.source.util.TaskListener;
 import com.sun.tools.javac.api.BasicJavacTask;
 import com.sun.tools.javac.util.Context;
 import java.io.File;
@@ -25,7 +26,8 @@ public final class LintTable {
   private static final List<String> CHECKS =
       List.of("ShellInjection", "SplitCommandString", "ArgumentInjection");
 
-  private record Timing(double total, double checks) {}
+  /** Milliseconds in all and in the checks, and what the checks reported. */
+  record Timing(double total, double checks, long findings) {}
 
   private record Shape(String name, String statement) {}
 
@@ -78,7 +80,7 @@ public final class LintTable {
       throw new IllegalStateException(library + " did not compile");
     }
     String[] figures = output.strip().split(" ");
-    return new Timing(Double.parseDouble(figures[0]), Double.parseDouble(figures[1]));
+    return new Timing(Double.parseDouble(figures[0]), Double.parseDouble(figures[1]), 0);
   }
 
   private static void scaling(Path cache) throws IOException {
@@ -127,6 +129,10 @@ public final class LintTable {
   }
 
   private static Timing compile(Path directory, String flags) throws IOException {
+    return compile(directory, flags, new TaskListener() {});
+  }
+
+  static Timing compile(Path directory, String flags, TaskListener listener) throws IOException {
     var javac = ToolProvider.getSystemJavaCompiler();
     var diagnostics = new DiagnosticCollector<JavaFileObject>();
     List<String> options =
@@ -140,6 +146,8 @@ public final class LintTable {
             "-processorpath",
             System.getProperty("java.class.path"),
             "-proc:none",
+            "-Xmaxerrs",
+            "1000000",
             "-Xmaxwarns",
             "1000000",
             "-XDcompilePolicy=simple",
@@ -151,6 +159,7 @@ public final class LintTable {
       long start = System.nanoTime();
       var task = (BasicJavacTask) javac.getTask(null, files, diagnostics, options, null, sources);
       Context context = task.getContext();
+      task.addTaskListener(listener);
       task.call();
       double total = (System.nanoTime() - start) / 1e6;
       for (var diagnostic : diagnostics.getDiagnostics()) {
@@ -162,7 +171,11 @@ public final class LintTable {
       var timers = ErrorProneTimings.instance(context).timings();
       long nanos =
           CHECKS.stream().mapToLong(c -> timers.getOrDefault(c, Duration.ZERO).toNanos()).sum();
-      return new Timing(total, nanos / 1e6);
+      long findings =
+          diagnostics.getDiagnostics().stream()
+              .filter(each -> each.getMessage(null).startsWith("[ShellInjection]"))
+              .count();
+      return new Timing(total, nanos / 1e6, findings);
     }
   }
 

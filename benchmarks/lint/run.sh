@@ -4,6 +4,7 @@
 #   mvn -pl exec-errorprone-check -am -DskipTests package
 #   benchmarks/lint/run.sh overhead [group:artifact:version [rounds [Error Prone flags]]]
 #   benchmarks/lint/run.sh scaling
+#   benchmarks/lint/run.sh project
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 root=$here/../..
@@ -19,22 +20,26 @@ fetch() {
     -Dgroup="$group" -Dlibrary="$artifact" -Drelease="$release" -DoutputDirectory="$directory/lib" >&2
 }
 
+gson=$(sed -n '/<artifactId>gson</{n;s/.*<version>\(.*\)<.*/\1/p}' "$root/exec-errorprone-check/src/javac/pom.xml")
+fetch "com.google.code.gson:gson:$gson"
+json=$directory/lib/gson-$gson.jar
 fetch "com.google.errorprone:error_prone_core:${ERRORPRONE_VERSION:-2.42.0}"
 plugin=("$root"/exec-errorprone-check/target/exec-errorprone-check-*[0-9T].jar)
 [ -f "${plugin[0]}" ] || { echo "Build the plugin first: mvn -pl exec-errorprone-check -am -DskipTests package" >&2; exit 1; }
 mapfile -t access < <(grep '^--add' "$root/.mvn/jvm.config")
-table=("$java" "${access[@]}" -cp "$directory/lib/*:${plugin[0]}")
-"${java}c" -proc:none -d "$cache/classes" "${access[@]:0:10}" -cp "$directory/lib/*" "$here/LintTable.java"
+table=("$java" "${access[@]}" -cp "$directory/lib/*:$json:${plugin[0]}")
+"${java}c" -proc:none -d "$cache/classes" "${access[@]:0:10}" -cp "$directory/lib/*" "$here"/*.java
 table[-1]+=":$cache/classes"
 
 case ${1:-} in
   overhead)
-    library=${2:-org.apache.ant:ant:1.10.15}
+    library=${2:-org.apache.hadoop:hadoop-common:3.3.6}
     fetch "$library"
     [ -d "$directory/src" ] || mvn -B -q -f "$here/pom.xml" "$dependency:unpack" -Dartifact="$library:jar:sources" \
       -Dgroup="$group" -Dlibrary="$artifact" -Drelease="$release" -DoutputDirectory="$directory/src" -Dmdep.overWriteReleases >&2
     "${table[@]}" LintTable overhead "$directory" "${3:-3}" "${4:-}"
     ;;
   scaling) "${table[@]}" LintTable scaling "$cache" ;;
-  *) sed -n '2,6s/^# \?//p' "$0" >&2; exit 2 ;;
+  project) "${table[@]}" ProjectGrowth "$cache" ;;
+  *) sed -n '2,7s/^# \?//p' "$0" >&2; exit 2 ;;
 esac

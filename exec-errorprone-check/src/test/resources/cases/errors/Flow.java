@@ -241,13 +241,13 @@ public class Flow {
     List.of("a", "b").forEach(Flow::sh);
     List.of("a", v).forEach(Flow::sh); // SHELL
     withEach(s -> sh(s));
-    return this::escapes; // SHELL
+    return this::escapes;
   }
 
   private void withEach(Consumer<String> action) { action.accept("a"); }
 
   private void escapes(String s) {
-    sh(s);
+    sh(s); // SHELL
   }
 
   private static final UnaryOperator<String> QUIET = s -> s + " -q";

@@ -68,6 +68,21 @@ class Indirect {
     }
   }
 
+  void givenStream(PrintStream script, PrintStream report, String v) {
+    script.println("#!/bin/bash");
+    script.println("lp " + v); // SHELL
+    report.println("lp " + v);
+  }
+
+  private static void runs(String command) {
+    new ProcessBuilder("sh", "-c", command); // SHELL
+  }
+
+  void configured() {
+    runs(System.getenv("HOOK")); // SHELL
+    runs("sync");
+  }
+
   private static void both(String line) {
     new ProcessBuilder(line.split(" ")); // SPLIT
   }

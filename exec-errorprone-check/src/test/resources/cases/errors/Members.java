@@ -82,7 +82,7 @@ public class Members {
   }
 
   enum Configured {
-    HOME(System.getenv("HOME")); // SHELL
+    HOME(System.getenv("HOME"));
 
     final String path;
 
@@ -103,7 +103,7 @@ public class Members {
 
   void objects(Probe probe, Configured configured, Request request) {
     sh(probe.script() + probe.flags() + probe.script);
-    sh(configured.path);
+    sh(configured.path); // SHELL
     sh(new Step("a").script());
     sh("a " + request.count());
     sh(request.script()); // SHELL

@@ -119,8 +119,20 @@ final class Arguments {
         : parameter.getName().toString();
   }
 
-  /** A result as the caller sees it. */
+  /**
+   * A result as the caller sees it. Words that a method cut by its own loop were cut by the call.
+   */
   static Value returnedFrom(Tree call, Value result) {
+    if (result instanceof WordList) {
+      return Value.map(
+          result,
+          word ->
+              word.trace(
+                  origin ->
+                      origin.cut() instanceof MethodTree
+                          ? origin.cutBy(call).returnedFrom(call)
+                          : origin));
+    }
     return result instanceof Text text && !text.isCut()
         ? text.trace(origin -> origin.returnedFrom(call))
         : result;

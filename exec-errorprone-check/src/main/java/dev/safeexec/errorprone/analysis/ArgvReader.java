@@ -10,6 +10,7 @@ import dev.safeexec.errorprone.findings.Repair;
 import dev.safeexec.errorprone.programs.Advice;
 import dev.safeexec.errorprone.programs.ParserState;
 import dev.safeexec.errorprone.programs.Program;
+import dev.safeexec.errorprone.support.CommandNames;
 import dev.safeexec.errorprone.support.Syntax;
 import dev.safeexec.errorprone.values.Origin;
 import dev.safeexec.errorprone.values.Rule;
@@ -31,6 +32,7 @@ final class ArgvReader {
       Pattern.compile(
           "(?i).*(arg|argv|argument|opt|option|flag|switch|switche|param|parameter|command|cmd)s?(list|array)?");
 
+  private static final Pattern OPTION = Pattern.compile("--?[a-zA-Z]");
   private static final int MAX_POSITIONS = 64;
 
   /**
@@ -41,14 +43,18 @@ final class ArgvReader {
    */
   record Reading(boolean launched, Set<Rule> waived, List<FlowStep> steps) {}
 
-  /** Where the parser may stand, and what the words suggest if the program is not known. */
-  private record Progress(Set<ParserState> positions, Set<UnnamedShell> guesses) {
+  /**
+   * Where the parser may stand, what the words suggest if the program is not known, and whether an
+   * option was among them.
+   */
+  private record Progress(Set<ParserState> positions, Set<UnnamedShell> guesses, boolean options) {
     Progress or(Progress other) {
       return new Progress(
           union(positions, other.positions),
           guesses.containsAll(other.guesses)
               ? guesses
-              : Sets.immutableEnumSet(Sets.union(guesses, other.guesses)));
+              : Sets.immutableEnumSet(Sets.union(guesses, other.guesses)),
+          options || other.options);
     }
   }
 
@@ -64,15 +70,35 @@ final class ArgvReader {
   /** Reports what is wrong in an argv, and returns the positions at which it may end. */
   Set<ParserState> read(WordList argv, Tree use, Reading reading) {
     return argv.fold(
-            new Progress(Set.of(ParserState.START), Set.of()),
+            new Progress(Set.of(ParserState.START), Set.of(), false),
             (before, each) -> {
               Word word = each.placedBy(use);
+              Text text = Text.from(word.value());
+              if (before.options() && text.isCut()) {
+                // A program, options, and then cut words are an argv wherever it is run.
+                in.tracer.reportCuts(
+                    text.waive(reading.waived()).keep(ArgvReader::isCutAsCommand),
+                    reading.steps(),
+                    false);
+              }
+              boolean options =
+                  before.options()
+                      || (!before.positions().equals(Set.of(ParserState.START))
+                          && text.shapes().stream()
+                              .anyMatch(shape -> OPTION.matcher(shape).lookingAt()));
               return new Progress(
-                  read(before.positions(), word, use, reading), guess(before, word, reading));
+                  read(before.positions(), word, use, reading),
+                  guess(before, word, reading),
+                  options);
             },
             Progress::or,
             done.computeIfAbsent(reading, unused -> new HashMap<>()))
         .positions();
+  }
+
+  private static boolean isCutAsCommand(Origin origin) {
+    return origin.cut() != null
+        && (origin.pasted() || CommandNames.splits(Syntax.nameOf(origin.cut())));
   }
 
   private Set<UnnamedShell> guess(Progress before, Word word, Reading reading) {

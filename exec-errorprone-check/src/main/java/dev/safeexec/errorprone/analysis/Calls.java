@@ -141,7 +141,8 @@ final class Calls {
     if (result == null) {
       result = TypeKinds.isLibrary(call.method()) ? in.models.invoke(call) : summarized(call);
     }
-    return result != null ? result : validated(call, unknown(call));
+    return in.summaries.withOverrides(
+        call, result != null ? result : validated(call, unknown(call)));
   }
 
   private @Nullable Value summarized(Call call) {

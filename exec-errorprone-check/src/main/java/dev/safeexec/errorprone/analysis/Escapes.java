@@ -82,6 +82,9 @@ public final class Escapes {
       }
     }
     in.launches.checkBuilt(strings, call.tree());
+    if (mayAdd && !onlyLooks && in.summaries.isOpaque(call.method())) {
+      in.scripts.checkHandedOver(call);
+    }
   }
 
   /** Whether a method ends in an array or a list of strings, as {@code run(program, args)} does. */

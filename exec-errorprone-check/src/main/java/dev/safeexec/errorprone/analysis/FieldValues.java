@@ -3,6 +3,7 @@ package dev.safeexec.errorprone.analysis;
 import com.google.common.collect.Iterables;
 import com.sun.tools.javac.code.Symbol;
 import com.sun.tools.javac.code.Symbol.VarSymbol;
+import dev.safeexec.errorprone.index.CommandHints;
 import dev.safeexec.errorprone.index.Member;
 import dev.safeexec.errorprone.support.CommandNames;
 import dev.safeexec.errorprone.values.Handover;
@@ -68,23 +69,44 @@ final class FieldValues {
     if (Value.join(content.value, value) == content.value && (content.growable || !growable)) {
       return;
     }
+    int writes = content.writes.merge(writer, 1, Integer::sum);
     UnaryOperator<Text> store =
-        value instanceof WordList ? word -> word.trace(FieldValues::inList).stored() : Text::stored;
+        text ->
+            (writes > MAX_WRITES
+                    ? text.trace(Origin::untraced)
+                    : value instanceof WordList ? text.trace(FieldValues::inList) : text)
+                .stored();
     Text text = store.apply(Text.from(value));
     boolean spreading =
         !Text.from(content.value).origins().covers(text.origins())
             || (growable && !content.growable);
-    if (spreading || content.writes.merge(writer, 1, Integer::sum) <= MAX_WRITES) {
-      // Of a list that has grown too large, only what is not constant in it is kept.
-      boolean large = value instanceof WordList words && !words.hasAtMost(MAX_NODES);
-      Value after =
-          Value.join(content.value, large ? WordList.anyOf(text) : Value.map(value, store));
-      if (spreading || !after.equals(content.value)) {
-        content.readers.forEach(solver::rerun);
-      }
-      content.value = after;
-      content.growable |= growable;
+    if (!spreading && writes > MAX_WRITES) {
+      return;
     }
+    boolean command = isForCommands(value);
+    if (spreading || command || content.value instanceof Value.None) {
+      content.readers.forEach(solver::rerun);
+    }
+    if (command) {
+      solver.index.usersOf(field).stream()
+          .filter(user -> user.file == writer.file)
+          .forEach(user -> solver.want(user, true));
+    }
+    // Of a list that has grown too large, only what is not constant in it is kept.
+    boolean large = value instanceof WordList words && !words.hasAtMost(MAX_NODES);
+    content.value =
+        Value.join(content.value, large ? WordList.anyOf(text) : Value.map(value, store));
+    content.growable |= growable;
+  }
+
+  /** Whether a value's constants could change how a command is read. */
+  private static boolean isForCommands(Value value) {
+    if (value instanceof Value.ScriptOutput output) {
+      return output.file() == null;
+    }
+    Text text = Text.from(value instanceof WordList words ? words.element() : value);
+    return text.shapes().stream()
+        .anyMatch(shape -> shape.startsWith("-") || CommandHints.programIn(shape) != null);
   }
 
   /** The elements of a list come by many ways. Only those of commands are worth telling apart. */
@@ -92,7 +114,10 @@ final class FieldValues {
     Handover call = origin.handover();
     Parameter parameter = origin.parameter();
     String name = call != null ? call.name() : parameter != null ? parameter.name() : "";
-    return origin.isCut() || CommandNames.isCommandPart(name) || CommandNames.isAnyWord(name)
+    return origin.isCut()
+            || (origin.bulk() && !origin.pasted())
+            || CommandNames.isCommandPart(name)
+            || CommandNames.isAnyWord(name)
         ? origin
         : origin.untraced();
   }

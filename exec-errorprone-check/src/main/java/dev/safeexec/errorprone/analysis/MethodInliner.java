@@ -51,6 +51,11 @@ final class MethodInliner {
     this.in = in;
   }
 
+  /** Whether the running member's own code is being run, and not a helper's. */
+  boolean isInEntry() {
+    return stack.isEmpty();
+  }
+
   /** Whether a method or lambda can be entered from here within the limits. */
   boolean hasRoom() {
     long steps = in.expressions.steps;

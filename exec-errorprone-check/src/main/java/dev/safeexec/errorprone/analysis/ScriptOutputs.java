@@ -8,7 +8,9 @@ import dev.safeexec.errorprone.findings.Finding;
 import dev.safeexec.errorprone.findings.FlowStep;
 import dev.safeexec.errorprone.index.CommandHints;
 import dev.safeexec.errorprone.programs.Program;
+import dev.safeexec.errorprone.sinks.TypeKinds;
 import dev.safeexec.errorprone.summaries.SinkPath;
+import dev.safeexec.errorprone.support.CommandNames;
 import dev.safeexec.errorprone.support.Syntax;
 import dev.safeexec.errorprone.support.Tables;
 import dev.safeexec.errorprone.values.Origin;
@@ -85,6 +87,16 @@ final class ScriptOutputs {
             .forEach(argument -> write(call, argument, output));
       }
       return WRITES.contains(call.name()) || STDIN.contains(call.name()) ? output : null;
+    }
+    if (call.receiver() instanceof Text stream
+        && WRITES.contains(call.name())
+        && in.kinds.is(call.method().owner.type, "java.io.Flushable")) {
+      // A stream from elsewhere is told by its content alone.
+      Value output =
+          new Value.ScriptOutput("", new Text(Set.of("stream " + Text.HOLE), stream.origins()));
+      return invoke(
+          new Call(
+              call.tree(), call.method(), output, call.arguments(), call.spread(), call.type()));
     }
     for (int i = 0; i < call.size(); i++) {
       if (call.value(i) instanceof Value.ScriptOutput output
@@ -214,6 +226,31 @@ final class ScriptOutputs {
         int equals = shape.indexOf('=');
         if (equals > 0 && Program.holdsScript(shape.substring(0, equals))) {
           reportVariable(shape.substring(0, equals), text.as(shape), site);
+        }
+      }
+    }
+  }
+
+  /** Checks the strings that go to a method out of sight, for those that are plainly scripts. */
+  void checkHandedOver(Call call) {
+    boolean runs = call.size() > 0 && CommandNames.runsLine(call.name());
+    boolean shell = runs && call.name().matches("(?i).*(shell|bash).*");
+    for (int i = 0; i < call.size(); i++) {
+      if (call.value(i) instanceof Text text
+          && !text.isConstant()
+          && in.kinds.of(call.parameterType(i)) == TypeKinds.Kind.TEXT) {
+        for (String shape : text.shapes()) {
+          if (CommandHints.startsScript(shape)
+              || CommandHints.startsShell(shape)
+              || (runs && CommandHints.isCommandLine(shape))
+              || (shell && Shapes.looksLikeCommand(shape))) {
+            report(
+                call.tree(),
+                text.as(shape).waive(in.waived),
+                runs ? Syntax.title(call.method()) : "a shell",
+                REMEDY,
+                List.of());
+          }
         }
       }
     }

@@ -247,7 +247,11 @@ final class Statements {
       in.heap.store = verdict.yes();
       leave(Value.NONE);
     } else {
-      leave(result == null ? Value.NONE : in.evaluate(result));
+      Value value = result == null ? Value.NONE : in.evaluate(result);
+      if (result != null) {
+        in.summaries.checkReturned(value, result);
+      }
+      leave(value);
     }
   }
 

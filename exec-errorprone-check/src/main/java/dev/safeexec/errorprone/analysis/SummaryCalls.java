@@ -1,9 +1,11 @@
 package dev.safeexec.errorprone.analysis;
 
+import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.Tree;
 import com.sun.tools.javac.code.Symbol;
+import com.sun.tools.javac.code.Symbol.MethodSymbol;
 import com.sun.tools.javac.code.Symbol.VarSymbol;
 import com.sun.tools.javac.code.TypeTag;
 import dev.safeexec.errorprone.findings.Finding;
@@ -12,9 +14,12 @@ import dev.safeexec.errorprone.sinks.TypeKinds;
 import dev.safeexec.errorprone.summaries.SinkPath;
 import dev.safeexec.errorprone.summaries.Summary;
 import dev.safeexec.errorprone.summaries.Template;
+import dev.safeexec.errorprone.support.CommandNames;
 import dev.safeexec.errorprone.support.Syntax;
 import dev.safeexec.errorprone.values.Heap;
 import dev.safeexec.errorprone.values.ObjectRef;
+import dev.safeexec.errorprone.values.Origin;
+import dev.safeexec.errorprone.values.Origins;
 import dev.safeexec.errorprone.values.Parameter;
 import dev.safeexec.errorprone.values.Rule;
 import dev.safeexec.errorprone.values.Store;
@@ -74,6 +79,15 @@ final class SummaryCalls {
     }
     List<Summary.Effect> effects = pending ? List.of(Summary.Effect.NONE) : known.effects();
     return effects.isEmpty() ? null : apply(effects, call, arguments, substitution);
+  }
+
+  /** Whether nothing shows what a method does with its strings. */
+  boolean isOpaque(MethodSymbol method) {
+    return !TypeKinds.isLibrary(method)
+        && !in.unit.methods.containsKey(method)
+        && in.analysis.wrappers.parameters(method).isEmpty()
+        && of(method).sinks().isEmpty()
+        && of(method).argvs().isEmpty();
   }
 
   private void check(SinkPath sink, Value argument, Tree site) {
@@ -156,6 +170,42 @@ final class SummaryCalls {
       in.heap.store = in.conditions.narrow(call.expression(parameter), Text::notAnOption);
     }
     return in.heap.store;
+  }
+
+  /** Marks a command that subclasses supply, so that they learn where it is run. */
+  Value withOverrides(Call call, Value result) {
+    if (!(result instanceof Text text)
+        || text.isConstant()
+        || !in.kinds.isString(call.type())
+        || TypeKinds.isLibrary(call.method())
+        || !Visibility.isOverridable(call.method())
+        || !CommandNames.isCommand(call.name())) {
+      return result;
+    }
+    Parameter overrides =
+        new Parameter(
+            List.of(in.solver.index.key(call.method())),
+            Parameter.OVERRIDES,
+            "",
+            true,
+            Parameter.Via.FIELD);
+    Origin origin =
+        Origin.of(call.tree(), overrides).without(Set.of(Rule.OPTION)).without(in.waived);
+    return new Text(text.shapes(), text.origins().and(Origins.of(origin)));
+  }
+
+  /** Checks what the running method returns, if it overrides one whose result is run. */
+  void checkReturned(Value result, ExpressionTree site) {
+    if (result instanceof Text text
+        && !text.isConstant()
+        && in.helpers.isInEntry()
+        && in.member.symbol instanceof MethodSymbol method
+        && CommandNames.isCommand(method.name.toString())) {
+      in.solver.index.overriddenBy(method).stream()
+          .flatMap(parent -> of(parent).sinks().stream())
+          .filter(sink -> sink.parameter() == Parameter.OVERRIDES)
+          .forEach(sink -> check(sink, text, site));
+    }
   }
 
   /** What a field of another file holds. */

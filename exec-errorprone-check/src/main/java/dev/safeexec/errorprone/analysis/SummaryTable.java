@@ -15,7 +15,6 @@ import dev.safeexec.errorprone.summaries.Summary;
 import dev.safeexec.errorprone.summaries.SummaryFiles;
 import dev.safeexec.errorprone.summaries.SummaryJson;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -45,11 +44,6 @@ final class SummaryTable {
 
   /** How many commands and results of a method's overrides are followed. */
   private static final int MAX_MERGED = 16;
-
-  private static final Comparator<SinkPath> SHORTEST =
-      Comparator.<SinkPath>comparingInt(sink -> sink.steps().size())
-          .thenComparing(sink -> sink.steps().get(0).text())
-          .thenComparingLong(sink -> sink.steps().get(0).line());
 
   private final ProjectIndex index;
   private final Set<String> compiled;
@@ -91,7 +85,7 @@ final class SummaryTable {
         effects.add(effect);
       }
     }
-    sinks.sort(SHORTEST);
+
     return new Merged(
         SinkPath.distinct(sinks), argvs.subList(0, Math.min(argvs.size(), MAX_MERGED)), effects);
   }
@@ -111,11 +105,7 @@ final class SummaryTable {
     Set<String> changed = new LinkedHashSet<>();
     for (String key : Sets.union(found.keySet(), before.keySet())) {
       Summary old = before.getOrDefault(key, Summary.EMPTY);
-      Summary next = found.getOrDefault(key, Summary.EMPTY);
-      if (giveUp) {
-        List<SinkPath> all = SinkPath.distinct(Iterables.concat(old.sinks(), next.sinks()));
-        next = new Summary(all, old.argvs(), null, old.notable() || next.notable());
-      }
+      Summary next = found.getOrDefault(key, Summary.EMPTY).following(old, giveUp);
       after.put(key, next);
       if (!next.equals(old)) {
         row(key).found.put(author, next);

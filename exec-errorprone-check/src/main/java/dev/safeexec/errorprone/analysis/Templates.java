@@ -43,22 +43,27 @@ final class Templates {
 
   /** The commands that depend on parameters, for each caller to read with its arguments. */
   List<Summary.Argv> argvs() {
-    return in.launches.commands().stream()
-        .filter(command -> dependsOnParameters(command.words()))
-        .map(
-            command ->
-                new Summary.Argv(
-                    new Template(
-                        null,
-                        nodes(WordList.from(Value.waive(command.words(), command.waived())), true),
-                        null,
-                        true,
-                        false),
-                    command.launched(),
-                    in.step(command.site(), in.member.tree, null).then(command.steps())))
-        .distinct()
-        .limit(MAX_ARGVS)
-        .toList();
+    List<Summary.Argv> argvs = new ArrayList<>();
+    for (SinkChecks.Command command : in.launches.commands()) {
+      if (argvs.size() < MAX_ARGVS && dependsOnParameters(command.words())) {
+        Template words =
+            new Template(
+                null,
+                nodes(WordList.from(Value.waive(command.words(), command.waived())), true),
+                null,
+                true,
+                false);
+        Summary.Argv argv =
+            new Summary.Argv(
+                words,
+                command.launched(),
+                in.step(command.site(), in.member.tree, null).then(command.steps()));
+        if (argvs.stream().noneMatch(argv::isLike)) {
+          argvs.add(argv);
+        }
+      }
+    }
+    return argvs;
   }
 
   /** Whether a caller supplies a whole word, and so decides how the others are read. */

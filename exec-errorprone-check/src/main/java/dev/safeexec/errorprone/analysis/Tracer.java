@@ -142,8 +142,7 @@ final class Tracer {
           && origin.cut() == null
           && origin.rules().contains(Rule.SPLIT)
           && (arguments || !origin.isArgument())) {
-        Finding launch = new Finding(Rule.SPLIT, site, site, "a process", "", null, steps);
-        summarize(parameter, origin.bulk(), launch, SinkPath.Takes.WORDS);
+        summarizeWords(origin, parameter, site, steps);
       }
     }
   }
@@ -167,55 +166,83 @@ final class Tracer {
 
   private void trace(Finding reached, Origin origin, SinkPath.Takes atSink, boolean isCommand) {
     Finding finding = reached.at(reached.site(), origin.tree(), reached.steps());
+    Finding nearest = finding;
     SinkPath.Takes takes = atSink;
     boolean pasted = origin.pasted();
     boolean inCommand = isCommand;
+    boolean asCommand = false;
     for (Handover call = origin.handover(); call != null; call = call.earlier()) {
       if (!call.stored() && !contains(call.callee(), finding.site())) {
         // That helper has returned since, and the text has come back out of it.
         pasted |= call.pasted();
         continue;
       }
-      addIf(!pasted && cutsThere(finding, call.callee()), finding);
-      if (pasted) {
-        addIf(takes == SinkPath.Takes.COMMAND || inCommand, finding);
-        takes = beforePaste(takes, call.name(), call.stored());
-        if (takes == null) {
-          return;
-        }
+      addIf(
+          pasted ? takes == SinkPath.Takes.COMMAND || inCommand : cutsThere(finding, call.callee()),
+          finding);
+      takes = pasted ? beforePaste(takes, call.name(), call.stored()) : takes;
+      if (takes == null) {
+        return;
       }
       finding =
           finding.at(
               call.call(), origin.tree(), wayFrom(finding, call.stored() ? null : call.callee()));
+      nearest = pasted || isReportedItself(call.callee()) ? finding : nearest;
+      asCommand = CommandNames.isCommand(call.name());
       pasted = call.pasted();
       inCommand = call.inCommand();
     }
-    Parameter parameter = origin.parameter();
-    if (parameter == null) {
-      addIf(takes == SinkPath.Takes.COMMAND || (pasted && inCommand), finding);
-    } else if (parameter.index() == Parameter.RESULT) {
-      addIf(!in.solver.summaries.isInModule(parameter.members().get(0)), finding);
-      summarize(
-          parameter,
-          origin.bulk(),
-          new Finding(
-              Rule.SPLIT, finding.site(), finding.site(), "a process", "", null, finding.steps()),
-          SinkPath.Takes.WORDS);
+    if (origin.parameter() != null) {
+      traceOut(origin, origin.parameter(), finding, takes, pasted, inCommand);
     } else if (pasted) {
       addIf(takes == SinkPath.Takes.COMMAND || inCommand, finding);
-      summarize(
-          parameter,
-          origin.bulk(),
-          finding,
-          beforePaste(takes, parameter.name(), parameter.via() == Parameter.Via.FIELD));
+    } else if (takes == SinkPath.Takes.COMMAND) {
+      // A whole command from elsewhere: the place that runs it must change, or vouch for it.
+      add(nearest);
+      addIf(asCommand, finding);
+    }
+  }
+
+  /** Whether a method can be called from other files, and so has had a run of its own. */
+  private boolean isReportedItself(Tree callee) {
+    return callee instanceof MethodTree method
+        && !in.entries.isClosed(ASTHelpers.getSymbol(method));
+  }
+
+  /** Ends the way at a parameter that other files fill. */
+  private void traceOut(
+      Origin origin,
+      Parameter parameter,
+      Finding finding,
+      SinkPath.Takes takes,
+      boolean pasted,
+      boolean inCommand) {
+    boolean stored = parameter.via() == Parameter.Via.FIELD;
+    if (parameter.index() == Parameter.OVERRIDES) {
+      summarize(parameter, false, finding, SinkPath.Takes.PERHAPS_COMMAND);
+    } else if (parameter.index() == Parameter.RESULT) {
+      addIf(!in.solver.summaries.isInModule(parameter.members().get(0)), finding);
+      summarizeWords(origin, parameter, finding.site(), finding.steps());
+    } else if (pasted) {
+      addIf(takes == SinkPath.Takes.COMMAND || inCommand, finding);
+      summarize(parameter, origin.bulk(), finding, beforePaste(takes, parameter.name(), stored));
     } else {
-      addIf(
+      boolean here =
           takes == SinkPath.Takes.COMMAND
               && (hasUnseenCallers(parameter) || cutsThere(finding, in.member.tree))
-              && !isCheckedOverride(origin, finding),
-          parameter.exposed() ? declaring(origin, finding) : finding);
-      summarize(parameter, origin.bulk(), finding, takes);
+              && !isCheckedOverride(origin, finding);
+      addIf(here, parameter.exposed() ? declaring(origin, finding) : finding);
+      boolean data = here && stored && !CommandNames.isCommand(parameter.name());
+      summarize(parameter, origin.bulk(), finding, data ? SinkPath.Takes.PERHAPS_COMMAND : takes);
     }
+  }
+
+  private void summarizeWords(Origin origin, Parameter parameter, Tree site, List<FlowStep> steps) {
+    summarize(
+        parameter,
+        origin.bulk(),
+        new Finding(Rule.SPLIT, site, site, "a process", "", null, steps),
+        SinkPath.Takes.WORDS);
   }
 
   /**
@@ -240,7 +267,7 @@ final class Tracer {
   /** What a parameter is, given that it gets pasted into a command; null if it is only data. */
   private static SinkPath.@Nullable Takes beforePaste(
       SinkPath.Takes takes, String name, boolean stored) {
-    boolean certain = takes == SinkPath.Takes.COMMAND && !stored;
+    boolean certain = takes == SinkPath.Takes.COMMAND && (!stored || CommandNames.isCommand(name));
     if (CommandNames.isCommandPart(name)) {
       return certain ? SinkPath.Takes.COMMAND : SinkPath.Takes.PERHAPS_COMMAND;
     }

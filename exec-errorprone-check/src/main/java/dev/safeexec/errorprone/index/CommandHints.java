@@ -17,12 +17,17 @@ import dev.safeexec.errorprone.sinks.TypeKinds;
 import dev.safeexec.errorprone.support.CommandNames;
 import dev.safeexec.errorprone.support.Syntax;
 import dev.safeexec.errorprone.support.Tables;
+import dev.safeexec.errorprone.values.Shapes;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.lang.model.element.ElementKind;
 import org.jspecify.annotations.Nullable;
 
@@ -31,25 +36,62 @@ import org.jspecify.annotations.Nullable;
  * Most code has nothing to do with commands, and is never interpreted.
  */
 public final class CommandHints {
+  /** What a constant or a use suggests. */
+  private enum Clue {
+    /** A sink, or the making of a script. */
+    CERTAIN,
+    PROGRAM,
+    OPTION,
+    /** A string that could be a command line. */
+    LINE,
+    /** A method that is named for running one. */
+    RUNNER,
+    /** A method that is named for splitting one. */
+    SPLITTER,
+    /** A string with an option after a space. */
+    OPTION_IN_LINE,
+    /** A method that splits any string. */
+    SPLIT,
+    /** A field with a list of strings. */
+    WORDS
+  }
+
   private static final Set<String> CHECKS = Tables.words("startsWith matches charAt");
   private static final Set<String> SCANS =
       Tables.words(
           "charAt toCharArray chars matcher indexOf substring StringTokenizer StreamTokenizer Scanner StringReader StringCharacterIterator");
   private static final Set<String> SPACE_TESTS =
       Tables.words("isWhitespace isSpaceChar isSpace StreamTokenizer");
-  private static final Set<String> SCRIPT_FILES = Tables.words(".sh .bash .bat .cmd .ps1 .vbs");
+  private static final Set<String> SCRIPT_FILES = Tables.words(".sh .bash .bat .ps1 .vbs");
+  private static final Set<String> SPLITS = Tables.words("split splitToList StringTokenizer");
+
+  /**
+   * A method that uses more members than this is not run just to see whether its result is
+   * constant.
+   */
+  private static final int MAX_USES = 16;
+
   private static final Set<String> ADDS = Tables.words("add addAll append");
 
   /** Programs whose names, in a variable's, more often mean something else. */
   private static final Set<String> NOT_PROGRAMS =
       Tables.words(
-          "install zip tar find sort convert compare identify script make cp rm su ssh node");
+          "install zip tar find sort convert compare identify script make cp rm su node time watch command exec env expect");
+
+  private static final Set<String> EVERYDAY =
+      Tables.words(
+          "cd df du echo ifconfig kill ls lsof mkdir mount netstat ping ps service systemctl touch umask umount");
+  private static final Pattern SHELL_LINE =
+      Pattern.compile("((/usr)?/bin/)?(ba)?sh -l?c |(?i:cmd(\\.exe)? /c )");
 
   private final Map<Name, String> programs = new HashMap<>();
   private final ProjectIndex index;
   private final TypeKinds kinds;
   private final Predicate<MethodSymbol> takesCommand;
-  private final Map<Symbol, Boolean> takers = new HashMap<>();
+  private final Map<String, Set<Clue>> clues = new HashMap<>();
+  private final Map<Member, Set<Clue>> byMember = new HashMap<>();
+  private final Map<Symbol, Set<Clue>> uses = new HashMap<>();
+  private final Map<Name, Set<Clue>> byName = new HashMap<>();
   private final Map<Member, Boolean> splitters = new HashMap<>();
 
   /** Takes the test for the sinks and the declared wrappers. */
@@ -63,51 +105,79 @@ public final class CommandHints {
    * The members of a file that call a sink, or that could build a command with no launch in sight.
    */
   public List<Member> mayHoldFindings(SourceIndex file) {
-    boolean program = false;
-    boolean option = false;
+    Map<Member, Set<Clue>> found = new LinkedHashMap<>();
+    Set<Clue> inFile = EnumSet.noneOf(Clue.class);
     for (Member member : file.members) {
-      for (String text : member.constants) {
-        Program named = programIn(text);
-        program |=
-            named != null
-                || text.equals("SHELL")
-                || text.equalsIgnoreCase("ComSpec")
-                || text.equals("-c");
-        option |=
-            isOption(text)
-                || (named != null
-                    && (needsNoOption(named) || text.contains(" -") || text.contains(" /")));
-      }
+      Set<Clue> own = cluesOf(member);
+      inFile.addAll(own);
+      found.put(member, own);
     }
-    boolean all = program && option;
-    return file.members.stream()
-        .filter(
-            member ->
-                (all && handlesText(member))
-                    || callsSink(member)
-                    || member.constants.stream()
-                        .anyMatch(
-                            text ->
-                                namesScriptVariable(text)
-                                    || startsScript(text)
-                                    || namesScriptFile(text)))
-        .toList();
+    boolean commands = inFile.contains(Clue.PROGRAM) && inFile.contains(Clue.OPTION);
+    found
+        .values()
+        .removeIf(
+            own ->
+                !(own.contains(Clue.CERTAIN)
+                    || (own.contains(Clue.LINE) && own.contains(Clue.RUNNER))
+                    || (own.contains(Clue.OPTION) && own.contains(Clue.SPLITTER))
+                    || (own.contains(Clue.OPTION_IN_LINE) && own.contains(Clue.SPLIT))
+                    || (commands
+                        && (own.contains(Clue.PROGRAM)
+                            || own.contains(Clue.OPTION)
+                            || own.contains(Clue.WORDS)))));
+    return List.copyOf(found.keySet());
   }
 
-  private boolean handlesText(Member member) {
-    return !member.constants.isEmpty()
-        || member.uses.stream()
-            .anyMatch(
-                used ->
-                    isWords(used.type) || (used instanceof VarSymbol && kinds.isString(used.type)));
+  private static Set<Clue> cluesIn(String text) {
+    Set<Clue> found = EnumSet.noneOf(Clue.class);
+    Program named = programIn(text);
+    if (namesScriptVariable(text) || startsScript(text) || namesScriptFile(text)) {
+      found.add(Clue.CERTAIN);
+    }
+    if (named != null
+        || text.equals("SHELL")
+        || text.equalsIgnoreCase("ComSpec")
+        || text.equals("-c")) {
+      found.add(Clue.PROGRAM);
+    }
+    if (isOption(text)
+        || (named != null
+            && (needsNoOption(named) || text.contains(" -") || text.contains(" /")))) {
+      found.add(Clue.OPTION);
+    }
+    if (text.contains(" -")) {
+      found.add(Clue.OPTION_IN_LINE);
+    }
+    if (Shapes.looksLikeCommand(text)) {
+      found.add(Clue.LINE);
+    }
+    return found;
   }
 
-  private boolean callsSink(Member member) {
-    return member.uses.stream()
-        .anyMatch(
-            used ->
-                used instanceof MethodSymbol method
-                    && takers.computeIfAbsent(method, unused -> takesCommand.test(method)));
+  private Set<Clue> cluesOf(Symbol used) {
+    return uses.computeIfAbsent(
+        used,
+        unused -> {
+          if (!(used instanceof MethodSymbol method)) {
+            return isWords(used.type) ? Set.of(Clue.WORDS) : Set.of();
+          }
+          if (takesCommand.test(method)) {
+            return Set.of(Clue.CERTAIN);
+          }
+          if (SPLITS.contains((method.isConstructor() ? method.owner : method).name.toString())) {
+            return Set.of(Clue.SPLIT);
+          }
+          return method.type.getParameterTypes().isEmpty()
+              ? Set.of()
+              : byName.computeIfAbsent(
+                  method.name,
+                  name ->
+                      CommandNames.runsLine(name.toString())
+                          ? Set.of(Clue.RUNNER)
+                          : CommandNames.splits(name.toString())
+                              ? Set.of(Clue.SPLITTER)
+                              : Set.of());
+        });
   }
 
   private static boolean namesScriptVariable(String text) {
@@ -154,6 +224,21 @@ public final class CommandHints {
     return named == null || named.has("harmless") ? null : named;
   }
 
+  /** Whether text is a command line for a well-known program, and so no sentence and no query. */
+  public static boolean isCommandLine(String text) {
+    int space = text.indexOf(' ');
+    String first = space < 0 ? "" : text.substring(0, space);
+    return EVERYDAY.contains(first)
+        || (!NOT_PROGRAMS.contains(first)
+            && first.equals(Ascii.toLowerCase(first))
+            && programIn(first) != null);
+  }
+
+  /** Whether text starts a shell and goes on to its script, as {@code "sh -c "} does. */
+  public static boolean startsShell(String text) {
+    return SHELL_LINE.matcher(text).lookingAt();
+  }
+
   /** The program that a variable or a getter is named for, if a rule knows its arguments. */
   public @Nullable String programNamedBy(Name name) {
     return Strings.emptyToNull(
@@ -183,6 +268,7 @@ public final class CommandHints {
     if (member.symbol instanceof VarSymbol field) {
       boolean component = field.owner.getKind() == ElementKind.RECORD && !field.isStatic();
       return (!field.isPrivate() || component)
+          && (Visibility.isFinal(field) || CommandNames.isCommandOrProgram(field.name.toString()))
           && field.getConstValue() == null
           && (kinds.isString(field.type) || isWords(field.type));
     }
@@ -193,32 +279,67 @@ public final class CommandHints {
     MethodSymbol method = (MethodSymbol) member.symbol;
     Type result = method.getReturnType();
     List<Type> parameters = method.type.getParameterTypes();
-    if (kinds.wordsField(method.owner.type) != null || isWords(result)) {
+    if (kinds.wordsField(method.owner.type) != null
+        || Stream.concat(Stream.of(result), parameters.stream())
+            .anyMatch(type -> kinds.of(type) == TypeKinds.Kind.LAUNCHER)) {
       return true;
     }
     boolean overridable = Visibility.isOverridable(method);
+    boolean small = member.uses.size() <= MAX_USES;
     if (kinds.isString(result)) {
-      boolean mayBeConstant = !overridable || !Visibility.isPublic(method.owner);
+      boolean mayBeConstant =
+          small
+              && (!overridable || !Visibility.isPublic(method.owner))
+              && (method.owner.isEnum() || !method.name.contentEquals("toString"));
       return mayBeConstant
+          || CommandNames.isCommand(method.name.toString())
           || returnsCommandField(tree)
-          || member.constants.stream().anyMatch(text -> programIn(text) != null);
+          || mentions(member, Clue.PROGRAM);
     }
     boolean fills =
-        parameters.stream()
-            .anyMatch(
-                type ->
-                    kinds.of(type) == TypeKinds.Kind.LAUNCHER
-                        || (!method.isConstructor()
-                            && member.names(ADDS)
-                            && ((kinds.isStrings(type) && !type.hasTag(TypeTag.ARRAY))
-                                || (!overridable && kinds.of(type) == TypeKinds.Kind.BUFFER))));
-    boolean checks =
-        !overridable
-            && !method.isConstructor()
-            && result.isPrimitiveOrVoid()
-            && parameters.stream().anyMatch(kinds::isString)
-            && member.names(CHECKS);
-    return fills || checks;
+        !method.isConstructor()
+            && member.names(ADDS)
+            && parameters.stream()
+                .anyMatch(
+                    type ->
+                        (kinds.isStrings(type) && !type.hasTag(TypeTag.ARRAY))
+                            || (!overridable && kinds.of(type) == TypeKinds.Kind.BUFFER));
+    if (fills || kinds.isStrings(result)) {
+      String name = method.name.toString();
+      return (small && !overridable)
+          || CommandNames.isCommandPart(name)
+          || CommandNames.runs(name)
+          || CommandNames.splits(name)
+          || mentions(member, Clue.PROGRAM)
+          || mentions(member, Clue.OPTION)
+          || (small && mentions(member, Clue.WORDS))
+          || mentions(member, Clue.SPLITTER)
+          || mentions(member, Clue.SPLIT)
+          || isSplitter(method);
+    }
+
+    return small
+        && !overridable
+        && !method.isConstructor()
+        && result.isPrimitiveOrVoid()
+        && parameters.stream().anyMatch(kinds::isString)
+        && member.names(CHECKS);
+  }
+
+  private boolean mentions(Member member, Clue clue) {
+    return cluesOf(member).contains(clue);
+  }
+
+  private Set<Clue> cluesOf(Member member) {
+    return byMember.computeIfAbsent(
+        member,
+        unused -> {
+          Set<Clue> own = EnumSet.noneOf(Clue.class);
+          member.constants.forEach(
+              text -> own.addAll(clues.computeIfAbsent(text, CommandHints::cluesIn)));
+          member.uses.forEach(used -> own.addAll(cluesOf(used)));
+          return own;
+        });
   }
 
   private static boolean returnsCommandField(MethodTree method) {

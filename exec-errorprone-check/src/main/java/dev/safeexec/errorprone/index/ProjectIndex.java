@@ -40,6 +40,7 @@ public final class ProjectIndex {
   private final Map<Symbol, List<Member>> users = new HashMap<>();
   private final Map<Symbol, List<Member>> assigners = new HashMap<>();
   private final Map<Name, List<Symbol>> usedByName = new HashMap<>();
+  private final Map<String, List<Member>> usersByKey = new HashMap<>();
   private final Map<Symbol, String> keys = new HashMap<>();
   private final Map<MethodSymbol, Set<MethodSymbol>> overridden = new HashMap<>();
   private final Map<Symbol, List<ClassSymbol>> subclasses = new HashMap<>();
@@ -119,10 +120,12 @@ public final class ProjectIndex {
   public List<Member> usersOf(String key) {
     String name =
         key.substring(key.indexOf('#') + 1, key.contains("(") ? key.indexOf('(') : key.length());
-    return usedByName.getOrDefault(names.fromString(name), List.of()).stream()
-        .filter(symbol -> key(symbol).equals(key))
-        .flatMap(symbol -> usersOf(symbol).stream())
-        .toList();
+    // Keys are spelled out only for the names that are asked for.
+    List<Symbol> named = usedByName.remove(names.fromString(name));
+    if (named != null) {
+      named.forEach(symbol -> usersByKey.put(key(symbol), usersOf(symbol)));
+    }
+    return usersByKey.getOrDefault(key, List.of());
   }
 
   /** The members that assign to a field or initialize it. */

@@ -1,10 +1,11 @@
 package dev.safeexec.errorprone.summaries;
 
+import com.google.common.collect.ImmutableList;
 import dev.safeexec.errorprone.findings.FlowStep;
 import dev.safeexec.errorprone.values.Rule;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The way from a parameter to a place where a rule applies.
@@ -24,10 +25,24 @@ public record SinkPath(
     WORDS
   }
 
-  /** The first of each group of paths that would have the same callers reported. */
+  private static final Comparator<SinkPath> SHORTEST =
+      Comparator.<SinkPath>comparingInt(path -> path.steps.size())
+          .thenComparing(path -> path.steps.get(0).text())
+          .thenComparingLong(path -> path.steps.get(0).line());
+
+  /** Whether both would have the same callers reported. */
+  boolean isLike(SinkPath other) {
+    return parameter == other.parameter && rule == other.rule && takes == other.takes;
+  }
+
+  /** The shortest of each group of paths that are alike. */
   public static List<SinkPath> distinct(Iterable<SinkPath> paths) {
-    Map<List<Object>, SinkPath> first = new LinkedHashMap<>();
-    paths.forEach(path -> first.putIfAbsent(List.of(path.parameter, path.rule, path.takes), path));
-    return List.copyOf(first.values());
+    List<SinkPath> kept = new ArrayList<>();
+    for (SinkPath path : ImmutableList.sortedCopyOf(SHORTEST, paths)) {
+      if (kept.stream().noneMatch(path::isLike)) {
+        kept.add(path);
+      }
+    }
+    return kept;
   }
 }

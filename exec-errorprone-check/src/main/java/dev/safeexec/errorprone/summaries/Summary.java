@@ -1,6 +1,7 @@
 package dev.safeexec.errorprone.summaries;
 
 import dev.safeexec.errorprone.findings.FlowStep;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,12 +25,36 @@ public record Summary(
   public static final Summary EMPTY = new Summary(List.of(), List.of(), null, false);
 
   /**
+   * This summary as it replaces that of an earlier run. A sink keeps the way by which it was first
+   * reached, since around a cycle of calls there is always another.
+   *
+   * @param giveUp whether nothing but new sinks is taken from this one
+   */
+  public Summary following(Summary old, boolean giveUp) {
+    List<SinkPath> ways = new ArrayList<>(old.sinks);
+    ways.removeIf(known -> !giveUp && sinks.stream().noneMatch(known::isLike));
+    sinks.stream().filter(sink -> old.sinks.stream().noneMatch(sink::isLike)).forEach(ways::add);
+    if (giveUp) {
+      return new Summary(ways, old.argvs, null, notable || old.notable);
+    }
+    List<Argv> commands =
+        argvs.stream()
+            .map(argv -> old.argvs.stream().filter(argv::isLike).findFirst().orElse(argv))
+            .toList();
+    return new Summary(ways, commands, effect, notable);
+  }
+
+  /**
    * A command with placeholders for parameters.
    *
    * @param launched whether it is known to be run
    * @param steps the way from the method to the launch
    */
-  public record Argv(Template words, boolean launched, List<FlowStep> steps) {}
+  public record Argv(Template words, boolean launched, List<FlowStep> steps) {
+    public boolean isLike(Argv other) {
+      return launched == other.launched && words.equals(other.words);
+    }
+  }
 
   /**
    * What a call gives back.

@@ -29,6 +29,11 @@ public final class CommandNames {
   private static final Pattern NAMED_PROGRAM =
       Pattern.compile(
           "(?i)(?:get|find|resolve)?([a-z]{2,10}?)_?(?:(?:command|cmd|executable|exec|exe|binary|bin|program|client)(?:_?path|_?name)?|path)");
+  private static final Set<String> WELL_KNOWN =
+      Tables.words("git ssh svn hg docker kubectl ffmpeg python adb curl rsync scp");
+  private static final Pattern RUNS_LINE =
+      Pattern.compile(
+          "(exec|execute|run)([A-Z][a-z]+){0,2}?(Command|Cmd|Shell|Bash)\\w*|exec|execute|shell|bash|sh");
   private static final Set<String> ANY_WORD =
       Tables.words("arg argument param parameter value word s str");
 
@@ -63,12 +68,21 @@ public final class CommandNames {
    */
   public static @Nullable String programOf(String name) {
     Matcher matcher = NAMED_PROGRAM.matcher(name);
-    return matcher.matches() ? Ascii.toLowerCase(matcher.group(1)) : null;
+    if (!matcher.matches()) {
+      return WELL_KNOWN.contains(name) ? name : null;
+    }
+    // A command for ssh is the remote one.
+    return name.matches("(?i).*ssh_?(command|cmd)") ? null : Ascii.toLowerCase(matcher.group(1));
   }
 
   /** Whether a method is named for running something. */
   public static boolean runs(String name) {
     return RUNS.matcher(name).matches();
+  }
+
+  /** Whether a method is named for running a command line. */
+  public static boolean runsLine(String name) {
+    return RUNS_LINE.matcher(name).matches();
   }
 
   /** Whether a method is named for cutting a command line into words. */

@@ -7,13 +7,17 @@ import java.util.List;
  * result.
  *
  * @param members the key of the member, and then those of the methods that it overrides
- * @param index the position among the parameters, {@link #RECEIVER} or {@link #RESULT}; 0 for a
- *     field
+ * @param index the position among the parameters, or one of the constants; 0 for a field
  * @param exposed whether code that the analysis never sees may fill it
  */
 public record Parameter(List<String> members, int index, String name, boolean exposed, Via via) {
   public static final int RECEIVER = -1;
+
+  /** The words that the member itself returns. */
   public static final int RESULT = -2;
+
+  /** The string that any override of the member returns. */
+  public static final int OVERRIDES = -3;
 
   /** How the text came from the parameter to where it is. */
   public enum Via {
