@@ -17,10 +17,8 @@
     <unpublished>false</unpublished>
     <!-- A check uses javac's own classes, which compiling for a release would hide. -->
     <java.release/>
-    <maven.compiler.source>17</maven.compiler.source>
-    <maven.compiler.target>17</maven.compiler.target>
-    <!-- The Error Prone that the tests load the checks into. -->
-    <errorprone.host.version>${errorprone.version}</errorprone.host.version>
+    <maven.compiler.source>25</maven.compiler.source>
+    <maven.compiler.target>25</maven.compiler.target>
   </properties>
 
   <dependencies>
@@ -34,10 +32,16 @@
       <!-- Loaded only to write SARIF. -->
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
-      <version>2.13.2</version>
+      <version>2.15.0</version>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
 
+    <dependency>
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_core</artifactId>
+      <version>${errorprone.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <!-- Its jar holds the schema of SARIF 2.1.0 as OASIS published it. -->
       <groupId>com.contrastsecurity</groupId>
@@ -49,7 +53,7 @@
     <dependency>
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
-      <version>1.5.9</version>
+      <version>3.0.9</version>
       <scope>test</scope>
     </dependency>
 
@@ -88,56 +92,56 @@
     <dependency>
       <groupId>org.codehaus.plexus</groupId>
       <artifactId>plexus-utils</artifactId>
-      <version>4.0.2</version>
+      <version>4.4.0</version>
       <scope>test</scope>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.maven.shared</groupId>
       <artifactId>maven-shared-utils</artifactId>
-      <version>3.4.2</version>
+      <version>3.5.0</version>
       <scope>test</scope>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.ant</groupId>
       <artifactId>ant</artifactId>
-      <version>1.10.15</version>
+      <version>1.10.18</version>
       <scope>test</scope>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-common</artifactId>
-      <version>3.4.2</version>
+      <version>3.5.0</version>
       <scope>test</scope>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
     <dependency>
       <groupId>com.github.mwiede</groupId>
       <artifactId>jsch</artifactId>
-      <version>2.28.8</version>
+      <version>2.28.10</version>
       <scope>test</scope>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
     <dependency>
       <groupId>com.hierynomus</groupId>
       <artifactId>sshj</artifactId>
-      <version>0.41.2</version>
+      <version>0.50.0</version>
       <scope>test</scope>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.sshd</groupId>
       <artifactId>sshd-core</artifactId>
-      <version>2.20.1</version>
+      <version>2.21.0</version>
       <scope>test</scope>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.sshd</groupId>
       <artifactId>sshd-common</artifactId>
-      <version>2.20.1</version>
+      <version>2.21.0</version>
       <scope>test</scope>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
@@ -158,7 +162,7 @@
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client-api</artifactId>
-      <version>7.9.0</version>
+      <version>8.0.0</version>
       <scope>test</scope>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
@@ -179,7 +183,7 @@
     <dependency>
       <groupId>cn.hutool</groupId>
       <artifactId>hutool-core</artifactId>
-      <version>5.8.32</version>
+      <version>5.8.48</version>
       <scope>test</scope>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
@@ -201,7 +205,7 @@
       <!-- Tests run it as a processor, to see the code that it generates. -->
       <groupId>org.projectlombok</groupId>
       <artifactId>lombok</artifactId>
-      <version>1.18.42</version>
+      <version>1.18.48</version>
       <scope>test</scope>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
@@ -209,7 +213,7 @@
       <!-- sshd's file system provider loads it when javac opens a jar. -->
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
-      <version>2.0.17</version>
+      <version>2.0.20</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -219,7 +223,7 @@
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
-          <source>${java.specification.version}</source>
+          <source>25</source>
           <additionalOptions>
             <option>--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</option>
             <option>--add-exports=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED</option>
@@ -247,25 +251,6 @@
         <configuration>
           <!-- The tests run Error Prone, which needs the same access to javac as in the build. -->
           <argLine>"@${project.basedir}/../.mvn/jvm.config"</argLine>
-          <classpathDependencyExcludes>
-            <exclude>com.google.errorprone:*</exclude>
-            <exclude>com.google.guava:*</exclude>
-            <exclude>com.google.j2objc:*</exclude>
-            <exclude>com.github.ben-manes.caffeine:*</exclude>
-            <exclude>io.github.java-diff-utils:*</exclude>
-            <exclude>org.checkerframework:*</exclude>
-            <exclude>org.jspecify:*</exclude>
-          </classpathDependencyExcludes>
-          <additionalClasspathDependencies>
-            <dependency>
-              <groupId>com.google.errorprone</groupId>
-              <artifactId>error_prone_core</artifactId>
-              <version>${errorprone.host.version}</version>
-            </dependency>
-          </additionalClasspathDependencies>
-          <systemPropertyVariables>
-            <errorprone.host.version>${errorprone.host.version}</errorprone.host.version>
-          </systemPropertyVariables>
         </configuration>
       </plugin>
       <plugin>
@@ -302,16 +287,6 @@
       </activation>
       <properties>
         <invoker.skip>${skipTests}</invoker.skip>
-      </properties>
-    </profile>
-    <profile>
-      <!-- The checks are compiled against the last Error Prone for JDK 17, and must load in the newest. -->
-      <id>newest-errorprone</id>
-      <activation>
-        <jdk>[25,)</jdk>
-      </activation>
-      <properties>
-        <errorprone.host.version>2.53.0</errorprone.host.version>
       </properties>
     </profile>
   </profiles>

@@ -15,12 +15,12 @@
   <description>Checks a Maven project for command injection, with no change to its build.</description>
 
   <prerequisites>
-    <maven>3.8.1</maven>
+    <maven>3.10.0</maven>
   </prerequisites>
 
   <properties>
     <unpublished>false</unpublished>
-    <maven.api.version>3.8.7</maven.api.version>
+    <maven.api.version>3.10.3</maven.api.version>
     <plugin.tools.version>3.16.0</plugin.tools.version>
   </properties>
 
@@ -39,7 +39,7 @@
     <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
-      <version>2.13.2</version>
+      <version>2.15.0</version>
     </dependency>
     <dependency>
       <!-- Not provided: Error Prone needs it too, in a JVM without Maven. -->
@@ -50,7 +50,7 @@
     <dependency>
       <groupId>org.codehaus.plexus</groupId>
       <artifactId>plexus-utils</artifactId>
-      <version>3.6.0</version>
+      <version>4.4.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.maven</groupId>

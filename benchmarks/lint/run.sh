@@ -23,7 +23,7 @@ fetch() {
 gson=$(sed -n '/<artifactId>gson</{n;s/.*<version>\(.*\)<.*/\1/p}' "$root/exec-errorprone-check/src/javac/pom.xml")
 fetch "com.google.code.gson:gson:$gson"
 json=$directory/lib/gson-$gson.jar
-fetch "com.google.errorprone:error_prone_core:${ERRORPRONE_VERSION:-2.42.0}"
+fetch "com.google.errorprone:error_prone_core:$(sed -n 's/.*<errorprone.version>\(.*\)<.*/\1/p' "$root/pom.xml")"
 plugin=("$root"/exec-errorprone-check/target/exec-errorprone-check-*[0-9T].jar)
 [ -f "${plugin[0]}" ] || { echo "Build the plugin first: mvn -pl exec-errorprone-check -am -DskipTests package" >&2; exit 1; }
 mapfile -t access < <(grep '^--add' "$root/.mvn/jvm.config")

@@ -7,7 +7,7 @@
   <version>1</version>
 
   <properties>
-    <errorprone.version>2.42.0</errorprone.version>
+    <errorprone.version>2.54.0</errorprone.version>
   </properties>
 
   <dependencies>
@@ -19,7 +19,7 @@
     <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
-      <version>2.13.2</version>
+      <version>2.15.0</version>
     </dependency>
   </dependencies>
 </project>

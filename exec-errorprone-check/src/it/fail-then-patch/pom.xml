@@ -6,7 +6,7 @@
   <version>1</version>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <errorprone.flags/>
     <output>target</output>
@@ -29,7 +29,7 @@
             <path>
               <groupId>com.google.errorprone</groupId>
               <artifactId>error_prone_core</artifactId>
-              <version>@errorprone.host.version@</version>
+              <version>@errorprone.version@</version>
             </path>
             <path>
               <groupId>dev.safeexec</groupId>

@@ -99,7 +99,7 @@ class BuildToolsTest {
 
   private List<String> states() throws IOException {
     return SarifTest.results(project.root().resolve("lint.sarif"))
-        .findValuesAsText("baselineState");
+        .findValuesAsString("baselineState");
   }
 
   private String javac(int exitCode, String flags, String... options) throws Exception {

@@ -52,8 +52,8 @@ class CasesTest {
   }
 
   @TestFactory
-  Stream<DynamicTest> theNewestSyntaxOfTheRunningJdkIsUnderstood() throws IOException {
-    return check(Runtime.version().feature() >= 25 ? "java25" : "java17", Compilation.ALL);
+  Stream<DynamicTest> theSyntaxOfJava25IsUnderstood() throws IOException {
+    return check("syntax", Compilation.ALL);
   }
 
   @TestFactory

@@ -2,11 +2,11 @@ package dev.safeexec.errorprone;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.networknt.schema.JsonSchema;
-import com.networknt.schema.JsonSchemaFactory;
-import com.networknt.schema.SpecVersion;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,8 +19,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(120)
 class SarifTest {
-  private static final JsonSchema SCHEMA =
-      JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V7)
+  private static final Schema SCHEMA =
+      SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7)
           .getSchema(SarifTest.class.getResourceAsStream("/schema/sarif-schema-2.1.0.json"));
   private static final String BAD =
       "void run(String v) {\n\tnew ProcessBuilder(\"sh\", \"-c\", \"ls \" + v);\n}\n";
@@ -49,7 +49,7 @@ class SarifTest {
   }
 
   private static String place(JsonNode location) {
-    return location.at("/physicalLocation/artifactLocation/uri").asText()
+    return location.at("/physicalLocation/artifactLocation/uri").asString()
         + ":"
         + location.at("/physicalLocation/region/startLine");
   }
@@ -76,12 +76,12 @@ class SarifTest {
     assertThat(project.compile(settings, "my src/A.java").succeeded()).isFalse();
 
     assertThat(results())
-        .map(each -> each.get("ruleId").asText() + " " + each.get("level").asText())
+        .map(each -> each.get("ruleId").asString() + " " + each.get("level").asString())
         .containsExactly("ShellInjection error", "ArgumentInjection warning");
     JsonNode result = results().get(0);
     assertThat(place(result.at("/locations/0"))).isEqualTo("my%20src/A.java:3");
     assertThat(result.at("/locations/0/physicalLocation/region/startColumn").asInt()).isEqualTo(2);
-    assertThat(result.at("/message/text").asText()).contains("`v`", "that sh runs");
+    assertThat(result.at("/message/text").asString()).contains("`v`", "that sh runs");
     assertThat(flow(result)).containsExactly("my%20src/A.java:2", "my%20src/A.java:3");
   }
 
@@ -127,7 +127,7 @@ class SarifTest {
     assertThat(project.compile(settings, "A.java")).isEqualTo(new Compilation(true, List.of()));
 
     assertThat(results())
-        .map(each -> each.get("baselineState").asText() + " " + each.get("suppressions").size())
+        .map(each -> each.get("baselineState").asString() + " " + each.get("suppressions").size())
         .containsExactly("new 0", "unchanged 1");
     assertThat(results().at("/1/partialFingerprints"))
         .isEqualTo(fingerprint)

@@ -3,7 +3,6 @@ package dev.safeexec.errorprone;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Ascii;
-import com.google.errorprone.bugpatterns.BugChecker;
 import dev.safeexec.errorprone.programs.Program;
 import dev.safeexec.errorprone.support.Tables;
 import java.io.IOException;
@@ -41,7 +40,7 @@ class SetUpTest {
     assertThat(compilation.succeeded()).isFalse();
     assertThat(
             compilation.reports().stream()
-                .sorted(Comparator.comparing(Compilation.Report::line))
+                .sorted(Comparator.comparingLong(Compilation.Report::line))
                 .map(Compilation.Report::kind))
         .containsExactly(Diagnostic.Kind.ERROR, Diagnostic.Kind.ERROR, Diagnostic.Kind.WARNING);
   }
@@ -104,12 +103,6 @@ class SetUpTest {
         .singleElement()
         .asString()
         .contains("Library.run");
-  }
-
-  @Test
-  void theTestsRunInTheErrorProneThatTheBuildChose() {
-    assertThat(BugChecker.class.getProtectionDomain().getCodeSource().getLocation().toString())
-        .endsWith(System.getProperty("errorprone.host.version") + ".jar");
   }
 
   @Test
