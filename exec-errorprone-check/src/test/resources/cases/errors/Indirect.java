@@ -91,4 +91,23 @@ class Indirect {
     both("lp " + v); // SPLIT
     both("lpstat -t");
   }
+
+  void aShellThatIsOnlyNamed(String v) throws IOException {
+    new ProcessBuilder("setup", "--shell", "bash").start().getOutputStream().write(v.getBytes());
+  }
+
+  void anInterpreterKnownByItsVariable(String nodeExecutable, String v) {
+    new ProcessBuilder(nodeExecutable, "--eval", "require('" + v + "')"); // SHELL node
+    new ProcessBuilder(nodeExecutable, "tool.js", "--eval", v);
+  }
+
+  void aShellAndItsFlagInOneSetting(String shell, String v) {
+    List<String> argv = new ArrayList<>(List.of(shell.split(" "))); // SPLIT
+    argv.add(v); // SHELL
+    new ProcessBuilder(argv);
+  }
+
+  void aFileNamedByAString(String v) throws IOException {
+    org.codehaus.plexus.util.FileUtils.fileWrite("job.sh", "UTF-8", "lp " + v); // SHELL
+  }
 }

@@ -206,4 +206,12 @@ class Programs {
     argv.add("uptime");
     new ProcessBuilder(argv);
   }
+
+  void everyExecOfFind(String v) {
+    new ProcessBuilder("find", ".", "-exec", "rm", "{}", ";", "-exec", "sh", "-c", "ls " + v, ";"); // SHELL
+    new ProcessBuilder("find", ".", "-exec", "sudo", "cat", "{}", "+", "-execdir", "bash", "-c", v, ";"); // SHELL
+    new ProcessBuilder("find", ".", "-exec", "sh", "-c", "true", ";", "-ok", "perl", "-e", v, ";"); // SHELL
+    new ProcessBuilder("find", ".", "-exec", "ssh", "host", "true", ";", "-name", v);
+    new ProcessBuilder("find", ".", "-exec", "echo", "sh", "-c", v, ";");
+  }
 }

@@ -35,6 +35,18 @@ class FixesTest {
           new ProcessBuilder("bash", "-c", script).start();
         }
 
+        public static void quietly(String script) throws Exception {
+          inZsh(script);
+        }
+
+        public static void loudly(String script) throws Exception {
+          inZsh(script);
+        }
+
+        private static void inZsh(String script) throws Exception {
+          new ProcessBuilder("zsh", "-c", script).start();
+        }
+
         public static void launch(final String line) throws Exception {
           Runtime.getRuntime().exec(line);
         }

@@ -2,6 +2,15 @@ package dev.safeexec.errorprone;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.safeexec.errorprone.values.Rule;
+import dev.safeexec.errorprone.findings.Findings;
+import dev.safeexec.errorprone.analysis.CallModel;
+import dev.safeexec.errorprone.analysis.Analysis;
+import com.google.errorprone.VisitorState;
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.tools.javac.api.BasicJavacTask;
+import javax.tools.ToolProvider;
+import java.io.StringWriter;
 import com.google.common.base.Splitter;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -154,5 +163,37 @@ class LimitsTest {
             + "private String f30 = \"a\"; void set(String v) { f30 = v; }";
 
     assertThat(check("s = f0;" + LAUNCH, fields)).hasSize(1);
+  }
+
+  @Test
+  void aTableOfAThousandSettingsKeepsItsOneBadValueInSight() throws IOException {
+    String table =
+        "static final class Key { private Key(String s) { " + LAUNCH + "} }"
+            + times(1_000, "static final Key K%1$d = new Key(\"k%1$d\");"::formatted)
+            + "static final Key LAST = new Key(\"ls \" + System.getenv(\"LAST\"));";
+
+    assertThat(check("", table)).singleElement().asString().contains("LAST");
+  }
+
+  @Test
+  void aFaultOfTheAnalysisIsAWarningAndOtherMethodsAreStillChecked() throws IOException {
+    Path source =
+        new SampleProject(directory)
+            .write("A.java", "void faulty(String s) { s = s.trim(); %1$s}\nvoid sound(String s) { %1$s}".formatted(LAUNCH));
+    var output = new StringWriter();
+    var javac = ToolProvider.getSystemJavaCompiler();
+    try (var files = javac.getStandardFileManager(null, null, null)) {
+      var task = (BasicJavacTask) javac.getTask(output, files, null, List.of("-proc:none"), null, files.getJavaFileObjects(source));
+      CompilationUnitTree unit = task.parse().iterator().next();
+      task.analyze();
+      CallModel faulty = _ -> {
+        throw new IllegalStateException("a faulty model");
+      };
+
+      Findings findings = Analysis.of(VisitorState.createForUtilityPurposes(task.getContext()), _ -> faulty).findings(unit);
+
+      assertThat(findings.of(Rule.SCRIPT)).hasSize(1);
+      assertThat(output.toString()).containsOnlyOnce("faulty(java.lang.String) is not fully checked").contains("a faulty model");
+    }
   }
 }

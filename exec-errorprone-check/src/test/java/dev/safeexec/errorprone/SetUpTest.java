@@ -110,7 +110,7 @@ class SetUpTest {
     Set<String> columns =
         new HashSet<>(
             Tables.words(
-                "skip then sub assignments interpreter once shell posix long windows plus bundled harmless guard with keys keyed evaluated others"));
+                "skip then sub assignments interpreter once shell posix long windows plus bundled harmless guard with keys keyed evaluated others until"));
     Arrays.stream(Program.Option.values())
         .forEach(option -> columns.add(Ascii.toLowerCase(option.name())));
     List<String> names = new ArrayList<>();

@@ -147,4 +147,33 @@ class SummariesTest {
         .contains("\"lib/Sh.java\"")
         .doesNotContain(directory.getFileName().toString());
   }
+
+  @Test
+  void aLibraryWhoseOptionalDependencyIsMissingDoesNotStopTheBuild() throws IOException {
+    compile(
+        "Tool.java",
+        """
+        package lib;
+        class Absent {}
+        public class Tool {
+          public static class Extension extends Absent {}
+          private final java.util.List<String> args = new java.util.ArrayList<>();
+          private Absent absent;
+          private java.util.List<Absent> more;
+          public Tool add(String word) { args.add(word); return this; }
+          public Tool addAll(Absent[] others, Extension extension) { return this; }
+          public Absent getCommand() { return absent; }
+          public void run() { new ProcessBuilder(args); }
+        }
+        """);
+    Files.delete(classes.resolve("lib/Absent.class"));
+
+    assertThat(
+            compile(
+                "App.java",
+                "class App { void f(String v) { new lib.Tool().add(\"sh\").add(\"-c\").add(\"ls \" + v).run(); } }"))
+        .singleElement()
+        .asString()
+        .contains("`v`");
+  }
 }

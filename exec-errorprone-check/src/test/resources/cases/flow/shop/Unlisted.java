@@ -12,6 +12,8 @@ class Unlisted {
     void execute(String line);
 
     void send(String text);
+
+    Device command(String line);
   }
 
   interface Parser {
@@ -26,6 +28,9 @@ class Unlisted {
     device.send("sh -c 'lp " + v + "'"); // SHELL
     device.send("#!/bin/sh\nlp " + v); // SHELL
     device.send("mkdir " + v);
+    device.command("backup --to " + v); // SHELL Device.command
+    device.command("backup " + v);
+    device.execute("update stock set n = -n where " + v);
   }
 
   List<String> launchedElsewhere(Parser parser, String java, String v) {

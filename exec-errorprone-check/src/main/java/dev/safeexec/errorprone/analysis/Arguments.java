@@ -94,7 +94,8 @@ final class Arguments {
           (value instanceof Text || value instanceof WordList)
               && !Text.from(value).isConstant()
               && Substitution.line(value).looksLikeCommand();
-      boolean several = value instanceof WordList && inCommand;
+      // The script in "sh", "-c", script is still whole; a word after "ls" is pasted in.
+      boolean several = value instanceof WordList && inCommand && Substitution.line(value).origins().all().stream().anyMatch(Origin::pasted);
       handed.add(
           Value.map(
               value,

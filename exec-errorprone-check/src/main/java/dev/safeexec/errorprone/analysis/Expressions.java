@@ -1,5 +1,7 @@
 package dev.safeexec.errorprone.analysis;
 
+import dev.safeexec.errorprone.values.Shapes;
+import com.google.common.collect.Iterables;
 import com.google.errorprone.util.ASTHelpers;
 import com.sun.source.tree.ArrayAccessTree;
 import com.sun.source.tree.AssignmentTree;
@@ -55,7 +57,7 @@ public final class Expressions {
 
   /** A path that is configured, in a variable that is named for a program, may be that program. */
   private Text withProgram(Text text, ExpressionTree tree) {
-    Symbol symbol = text.isConstant() || !text.isUnknown() ? null : ASTHelpers.getSymbol(tree);
+    Symbol symbol = text.isConstant() || !Iterables.any(text.shapes(), Shapes::isUnknown) ? null : ASTHelpers.getSymbol(tree);
     String program = symbol == null ? null : in.solver.hints.programNamedBy(symbol.name);
     return program == null ? text : text.or(Text.of(program));
   }

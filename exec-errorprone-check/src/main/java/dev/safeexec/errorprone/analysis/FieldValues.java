@@ -3,7 +3,7 @@ package dev.safeexec.errorprone.analysis;
 import com.google.common.collect.Iterables;
 import com.sun.tools.javac.code.Symbol;
 import com.sun.tools.javac.code.Symbol.VarSymbol;
-import dev.safeexec.errorprone.index.CommandHints;
+import dev.safeexec.errorprone.index.CommandText;
 import dev.safeexec.errorprone.index.Member;
 import dev.safeexec.errorprone.support.CommandNames;
 import dev.safeexec.errorprone.values.Handover;
@@ -95,7 +95,7 @@ final class FieldValues {
     // Of a list that has grown too large, only what is not constant in it is kept.
     boolean large = value instanceof WordList words && !words.hasAtMost(MAX_NODES);
     content.value =
-        Value.join(content.value, large ? WordList.anyOf(text) : Value.map(value, store));
+        Value.join(content.value, large ? WordList.anyOf(text.notAnOption()) : Value.map(value, store));
     content.growable |= growable;
   }
 
@@ -106,7 +106,7 @@ final class FieldValues {
     }
     Text text = Text.from(value instanceof WordList words ? words.element() : value);
     return text.shapes().stream()
-        .anyMatch(shape -> shape.startsWith("-") || CommandHints.programIn(shape) != null);
+        .anyMatch(shape -> shape.startsWith("-") || CommandText.programIn(shape) != null);
   }
 
   /** The elements of a list come by many ways. Only those of commands are worth telling apart. */

@@ -47,7 +47,9 @@ final class Fields {
   private final Map<VarSymbol, Value> written = new LinkedHashMap<>();
   private final Set<VarSymbol> growable = new HashSet<>();
 
-  Fields(Interpreter in) {
+  private boolean holdsCommand;
+
+ Fields(Interpreter in) {
     this.in = in;
     this.values = in.solver.fields;
   }
@@ -56,8 +58,9 @@ final class Fields {
     return (VarSymbol) type.members().findFirst(name, member -> member instanceof VarSymbol);
   }
 
-  boolean hasObjects() {
-    return !held.isEmpty();
+  /** Whether the run has reached a field whose object may be a command, which any helper could add to. */
+  boolean holdsCommand() {
+    return holdsCommand;
   }
 
   /**
@@ -172,6 +175,7 @@ final class Fields {
   private ObjectRef hold(VarSymbol field, ObjectRef object, Tree site) {
     in.heap.set(slots.computeIfAbsent(field, unused -> in.heap.newSlot()), object);
     held.add(new Held(field, object, site));
+    holdsCommand |= in.kinds.of(field.type) == TypeKinds.Kind.LAUNCHER || CommandNames.isCommandPart(field.name.toString());
     return object;
   }
 
@@ -193,6 +197,7 @@ final class Fields {
       }
     }
     held.clear();
+ holdsCommand = false;
   }
 
   /** Hands what this run has put in fields to their readers. */

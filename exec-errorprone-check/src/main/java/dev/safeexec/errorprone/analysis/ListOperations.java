@@ -1,5 +1,7 @@
 package dev.safeexec.errorprone.analysis;
 
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.NewClassTree;
 import com.google.common.collect.Iterables;
 import com.google.errorprone.util.ASTHelpers;
 import com.sun.source.tree.BinaryTree;
@@ -43,8 +45,24 @@ public final class ListOperations {
     in.closures.escape(value);
     in.launches.checkBuilt(value, site);
     in.scripts.checkAssignment(value, site);
-    Value content = value instanceof Value.Closure ? in.foreign(site) : in.heap.snapshot(value);
+    Value content = value instanceof Value.Closure ? in.foreign(site) : in.splitters.element(in.heap.snapshot(value), expression);
+    if (content instanceof Text text && text.isCut() && spellsOutArgv(site)) {
+      // One command for each word, as in "kill", pid, uses the words as data.
+      content = text.trace(origin -> origin.pasted() ? origin : origin.cutBy(null));
+    }
     return new Word(Value.waive(content, in.waived), Word.Count.ONE, site, expression);
+  }
+
+  /** Whether an array or a call lists several words, of which the first is a constant. */
+  private static boolean spellsOutArgv(Tree site) {
+    List<? extends ExpressionTree> words =
+        switch (site) {
+          case NewArrayTree array when array.getInitializers() != null -> array.getInitializers();
+          case NewClassTree creation -> creation.getArguments();
+          case MethodInvocationTree call -> call.getArguments();
+          default -> List.of();
+        };
+    return words.size() > 1 && ASTHelpers.constValue(words.getFirst()) instanceof String;
   }
 
   WordList ofEach(List<Call.Argument> arguments, Tree site) {

@@ -3,7 +3,7 @@ package dev.safeexec.errorprone.analysis;
 import com.sun.tools.javac.code.Flags;
 import com.sun.tools.javac.code.Symbol.MethodSymbol;
 import dev.safeexec.errorprone.findings.Findings;
-import dev.safeexec.errorprone.index.CommandHints;
+import dev.safeexec.errorprone.index.CommandText;
 import dev.safeexec.errorprone.index.Member;
 import dev.safeexec.errorprone.summaries.SinkPath;
 import dev.safeexec.errorprone.summaries.Summary;
@@ -104,7 +104,7 @@ final class MemberRun {
             part ->
                 part.isCut()
                     || part.shapes().stream()
-                        .anyMatch(shape -> CommandHints.programIn(shape) != null)
+                        .anyMatch(shape -> CommandText.programIn(shape) != null)
                     || part.sources().stream().anyMatch(MemberRun::isStoredCommand));
   }
 

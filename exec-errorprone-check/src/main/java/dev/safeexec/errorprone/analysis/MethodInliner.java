@@ -1,5 +1,7 @@
 package dev.safeexec.errorprone.analysis;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import com.google.errorprone.util.ASTHelpers;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
@@ -35,17 +37,21 @@ final class MethodInliner {
    * Once a unit has taken this many steps, each further call gets a hundredth of the above, as does
    * a member that is run for its result alone.
    */
-  private static final int MAX_UNIT_STEPS = 400_000;
+  private static final int MAX_UNIT_STEPS = 50_000;
 
   /** How deeply expressions may nest, across helpers, for one more to be entered. */
   static final int MAX_NESTING = 200;
+
+  /** How often a run enters a method that only makes an object, as a table of settings does. */
+  private static final int MAX_ENTRIES = 100;
 
   private record Activation(MethodTree method, List<Boolean> constant) {}
 
   private final Interpreter in;
   private final Deque<Activation> stack = new ArrayDeque<>();
   private final Map<MethodSymbol, List<MethodTree>> targets = new HashMap<>();
-  private long outermostStart;
+  private final Multiset<MethodSymbol> entered = HashMultiset.create();
+ private long outermostStart;
 
   MethodInliner(Interpreter in) {
     this.in = in;
@@ -73,7 +79,7 @@ final class MethodInliner {
     if (bodies.isEmpty()) {
       return null;
     }
-    if (!isWorthEntering(method, call) || !hasRoom()) {
+    if (!isWorthEntering(method, call) || !hasRoom() || isWornOut(method, call)) {
       bodies.forEach(in.entries::require);
       return null;
     }
@@ -108,6 +114,11 @@ final class MethodInliner {
         : in.suppress(Arguments.returnedFrom(call.tree(), result), method);
   }
 
+  /** Counts a call, and says whether a method that gives no text has been entered often enough. */
+  private boolean isWornOut(MethodSymbol method, Call call) {
+    return !in.kinds.isFollowed(call.type()) && !call.type().isPrimitiveOrVoid() && entered.add(method, 1) >= MAX_ENTRIES;
+  }
+
   /** Whether running a method here can show more than running it once, with unknown arguments. */
   private boolean isWorthEntering(MethodSymbol method, Call call) {
     boolean onItself =
@@ -132,7 +143,7 @@ final class MethodInliner {
       return true;
     }
     return in.entries.isClosed(method)
-        ? text || in.fields.hasObjects()
+        ? text || in.fields.holdsCommand()
         : text && !Visibility.isOverridable(method) && !method.isConstructor();
   }
 
@@ -235,6 +246,7 @@ final class MethodInliner {
   Value run(MethodTree method, Frame frame, List<Value> values) {
     MethodSymbol symbol = ASTHelpers.getSymbol(method);
     in.entries.markRun(symbol);
+ frame.method = symbol;
     Runnable body =
         () -> {
           in.parameters.bind(method.getParameters(), values, symbol);

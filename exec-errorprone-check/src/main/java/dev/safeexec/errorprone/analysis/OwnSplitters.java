@@ -1,5 +1,8 @@
 package dev.safeexec.errorprone.analysis;
 
+import dev.safeexec.errorprone.sinks.TypeKinds;
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.NewClassTree;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
 import com.google.errorprone.util.ASTHelpers;
@@ -35,7 +38,7 @@ final class OwnSplitters {
     int line = lineOf(symbol);
     if (line < 0
         || line >= arguments.size()
-        || !(CommandNames.splits(symbol.name.toString()) || in.solver.hints.isSplitter(symbol))) {
+        || !(CommandNames.splits(symbol.name.toString()) || in.solver.hints.splitters.isSplitter(symbol))) {
       return returned;
     }
     Text word = Text.from(WordList.from(Heap.peek(returned, in.heap.store)).element());
@@ -68,6 +71,58 @@ final class OwnSplitters {
     return bySpace || CommandNames.splits(call.name())
         ? Splitting.cut(in.text(call, line).waive(in.waived), Tables.WORDS, call.tree())
         : null;
+  }
+
+  /**
+   * Runs a method of a class that is named as a tokenizer, whose instances stand for their words.
+   * Returns null for any other method, and for a tokenizer that is not known to cut at spaces.
+   */
+  @Nullable Value tokenizer(Call call) {
+    MethodSymbol method = call.method();
+    if (method.isStatic() || !in.kinds.isTokenizer(method.owner.type)) {
+      return null;
+    }
+    if (method.isConstructor()) {
+      return call.tree() instanceof NewClassTree && call.size() > 0 && in.kinds.isString(call.parameterType(0)) ? tokens(call) : null;
+    }
+    if (!(in.heap.snapshot(call.receiver()) instanceof WordList words)) {
+      return null;
+    }
+    if (in.kinds.of(call.type()) == TypeKinds.Kind.SEQUENCE) {
+      return words;
+    }
+    // One token, taken outside a loop, is parsing and not the making of an argv.
+    Text token = Text.from(words.element());
+    return in.loops.isRepeating() ? token : token.cutBy(null);
+  }
+
+  private WordList tokens(Call call) {
+    Text line = in.text(call, 0).waive(in.waived);
+    boolean given = call.size() > 1 && in.kinds.of(call.parameterType(1)) == TypeKinds.Kind.TEXT;
+    String delimiters = given ? in.text(call, 1).exact() : " ";
+    return delimiters != null && delimiters.contains(" ")
+        ? Splitting.cut(line, Tables.WORDS, call.tree())
+        : Splitting.cutAtOwn(line, delimiters, call.tree());
+  }
+
+  /**
+   * An element as a method adds it that scans a line for spaces and keeps the words to itself: a
+   * piece of that line is a cut word.
+   */
+  Value element(Value value, @Nullable ExpressionTree expression) {
+    if (in.loops.isRepeating()
+        && in.helpers.isInEntry()
+        && expression != null
+        && value instanceof Text text
+        && text.shapes().stream().noneMatch(SPELLED::matchesAnyOf)
+        && in.member.symbol instanceof MethodSymbol method
+        && ASTHelpers.getSymbol(expression) instanceof MethodSymbol maker
+        && (maker.name.contentEquals("substring") || in.kinds.of(maker.owner.type) == TypeKinds.Kind.BUFFER)
+        && lineOf(method) < 0
+        && in.solver.hints.splitters.isSplitter(method)) {
+      return text.trace(origin -> origin.bulk() ? origin : origin.cutBy(in.member.tree));
+    }
+    return value;
   }
 
   /** The first string parameter of a method that returns strings, or -1. */

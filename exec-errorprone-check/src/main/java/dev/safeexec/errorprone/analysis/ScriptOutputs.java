@@ -6,7 +6,7 @@ import com.sun.source.tree.Tree;
 import com.sun.tools.javac.code.Type;
 import dev.safeexec.errorprone.findings.Finding;
 import dev.safeexec.errorprone.findings.FlowStep;
-import dev.safeexec.errorprone.index.CommandHints;
+import dev.safeexec.errorprone.index.CommandText;
 import dev.safeexec.errorprone.programs.Program;
 import dev.safeexec.errorprone.sinks.TypeKinds;
 import dev.safeexec.errorprone.summaries.SinkPath;
@@ -123,15 +123,17 @@ final class ScriptOutputs {
           ? new Value.ScriptOutput("", in.text(call, 0))
           : null;
     }
+    if (!call.method().isStatic() || call.size() < 2 || in.unit.methods.containsKey(call.method()) || !WRITES_FILE.matcher(call.name()).matches()) {
+      return null;
+    }
     int path = Iterables.indexOf(call.method().type.getParameterTypes(), this::isPath);
-    if (path >= 0
-        && path < 2
-        && call.size() > 1
-        && call.method().isStatic()
-        && WRITES_FILE.matcher(call.name()).matches()
-        && !in.unit.methods.containsKey(call.method())
-        && isContent(call.parameterType(1 - path))) {
-      write(call, call.arguments().get(1 - path), new Value.ScriptOutput("", in.text(call, path)));
+    if (path < 0 && call.name().matches("(?i).*file.*") && in.kinds.isString(call.parameterType(0))) {
+      path = 0;
+    }
+    // Plexus's fileWrite takes an encoding before the content.
+    int content = call.name().startsWith("file") ? call.size() - 1 : 1 - path;
+    if ((path == 0 || path == 1) && isContent(call.parameterType(content))) {
+      write(call, call.arguments().get(content), new Value.ScriptOutput("", in.text(call, path)));
     }
     return null;
   }
@@ -187,8 +189,8 @@ final class ScriptOutputs {
           List<String> shapes =
               writes.stream().flatMap(write -> write.text().shapes().stream()).toList();
           boolean plainly =
-              shapes.stream().anyMatch(CommandHints::startsScript)
-                  || (CommandHints.namesScriptFile(file.name())
+              shapes.stream().anyMatch(CommandText::startsScript)
+                  || (CommandText.namesScriptFile(file.name())
                       && !shapes.stream().allMatch(Shapes::isUnknown));
           for (Write write : writes) {
             if ((run != null || plainly) && !write.copied()) {
@@ -234,20 +236,22 @@ final class ScriptOutputs {
   /** Checks the strings that go to a method out of sight, for those that are plainly scripts. */
   void checkHandedOver(Call call) {
     boolean runs = call.size() > 0 && CommandNames.runsLine(call.name());
-    boolean shell = runs && call.name().matches("(?i).*(shell|bash).*");
+    boolean sets = call.size() > 0 && CommandNames.setsLine(call.name());
+ boolean shell = runs && call.name().matches("(?i).*(shell|bash).*");
     for (int i = 0; i < call.size(); i++) {
       if (call.value(i) instanceof Text text
           && !text.isConstant()
           && in.kinds.of(call.parameterType(i)) == TypeKinds.Kind.TEXT) {
         for (String shape : text.shapes()) {
-          if (CommandHints.startsScript(shape)
-              || CommandHints.startsShell(shape)
-              || (runs && CommandHints.isCommandLine(shape))
-              || (shell && Shapes.looksLikeCommand(shape))) {
+          if (CommandText.startsScript(shape)
+              || CommandText.startsShell(shape)
+              || (runs && CommandText.isCommandLine(shape))
+              || ((sets || (runs && !call.name().matches("exec(ute)?"))) && Shapes.hasOptions(shape))
+ || (shell && Shapes.looksLikeCommand(shape))) {
             report(
                 call.tree(),
                 text.as(shape).waive(in.waived),
-                runs ? Syntax.title(call.method()) : "a shell",
+                runs || sets ? Syntax.title(call.method()) : "a shell",
                 REMEDY,
                 List.of());
           }

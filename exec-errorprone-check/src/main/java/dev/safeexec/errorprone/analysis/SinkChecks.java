@@ -1,5 +1,7 @@
 package dev.safeexec.errorprone.analysis;
 
+import com.sun.tools.javac.code.Symbol.MethodSymbol;
+import com.google.errorprone.util.ASTHelpers;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.Tree;
 import com.sun.tools.javac.code.TypeTag;
@@ -163,10 +165,7 @@ public final class SinkChecks {
               : in.heap.allocate(call.tree(), WordList.EMPTY);
       in.sequences.update(
           builder,
-          old ->
-              replaces
-                  ? words
-                  : sink.does(SinkTable.Effect.PREPEND) ? words.plus(old) : old.plus(words));
+          old -> changed(old, sink, words));
       if (sink.does(SinkTable.Effect.SHARE)
           && !call.spread()
           && call.value(0) instanceof ObjectRef list
@@ -177,6 +176,31 @@ public final class SinkChecks {
     builder.cells().forEach(cell -> cell.launched = true);
     ends(builder, call.tree());
     return builder;
+  }
+
+  private WordList changed(WordList old, SinkTable.Sink sink, WordList words) {
+    if (sink.does(SinkTable.Effect.PROGRAM)) {
+      return words.plus(old.filter(word -> !setsProgram(word) && !isForgotten(word)));
+    }
+    if (sink.does(SinkTable.Effect.CLEAR)) {
+      return old.first();
+    }
+    if (sink.does(SinkTable.Effect.SET)) {
+      return words;
+    }
+    return sink.does(SinkTable.Effect.PREPEND) ? words.plus(old) : old.plus(words);
+  }
+
+  /** Whether a word stands for a list whose order was lost. Its words were read where they were added. */
+  private static boolean isForgotten(Word word) {
+    return word.site() == null && Text.from(word.value()).shapes().equals(Text.SAFE.shapes());
+  }
+
+  private boolean setsProgram(Word word) {
+    return word.site() != null
+        && ASTHelpers.getSymbol(word.site()) instanceof MethodSymbol method
+        && in.analysis.sink(method) instanceof SinkTable.Match match
+        && match.sink().does(SinkTable.Effect.PROGRAM);
   }
 
   private Set<ParserState> ends(Value command, Tree use) {

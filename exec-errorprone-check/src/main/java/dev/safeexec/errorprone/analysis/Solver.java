@@ -1,5 +1,7 @@
 package dev.safeexec.errorprone.analysis;
 
+import java.util.Arrays;
+import com.sun.tools.javac.util.Log;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.VariableTree;
 import com.sun.tools.javac.code.Symbol;
@@ -53,6 +55,7 @@ final class Solver {
     boolean skipped;
 
     boolean inlined;
+ boolean failed;
     @Nullable Findings findings;
 
     Job(Member member) {
@@ -67,6 +70,7 @@ final class Solver {
   final FieldValues fields = new FieldValues(this);
 
   private final Analysis analysis;
+ private final Log log;
   private final CalleesFirst order;
   private final Map<Member, Job> jobs = new LinkedHashMap<>();
   private final Set<Member> withEffect = new HashSet<>();
@@ -76,6 +80,7 @@ final class Solver {
 
   Solver(Analysis analysis, Context context) {
     this.analysis = analysis;
+ log = Log.instance(context);
     index = new ProjectIndex(context);
     visibility = new Visibility(index);
     hints = new CommandHints(index, analysis.kinds, analysis::takesCommand);
@@ -124,7 +129,12 @@ final class Solver {
     Member member = job.member;
     long others = stepsInFile.getOrDefault(member.file, 0L) - job.steps;
     MemberRun run = new MemberRun(analysis, this, member, others);
-    Map<String, Summary> found = run.summarize(withEffect.contains(member));
+    Map<String, Summary> found = Map.of();
+    try {
+      found = run.summarize(withEffect.contains(member));
+    } catch (RuntimeException | StackOverflowError e) {
+      giveUp(job, e);
+    }
     job.steps = run.steps();
     stepsInFile.put(member.file, others + job.steps);
     boolean first = job.findings == null;
@@ -139,6 +149,18 @@ final class Solver {
       if (found.getOrDefault(key, Summary.EMPTY).notable()) {
         wantUsers(key);
       }
+    }
+  }
+
+  /** A fault of the analysis costs one member its checks, and not the user their build. */
+  private void giveUp(Job job, Throwable fault) {
+    job.changes = MAX_CHANGES;
+    if (!job.failed) {
+      job.failed = true;
+      log.printRawLines(
+          Log.WriterKind.WARNING,
+          "%s: warning: [safe-exec] %s is not fully checked, since the analysis failed. Please report this: %s at %s"
+              .formatted(job.member.file.path(), job.member.symbol, fault, Arrays.stream(fault.getStackTrace()).limit(3).toList()));
     }
   }
 

@@ -199,8 +199,7 @@ final class SummaryCalls {
     if (result instanceof Text text
         && !text.isConstant()
         && in.helpers.isInEntry()
-        && in.member.symbol instanceof MethodSymbol method
-        && CommandNames.isCommand(method.name.toString())) {
+        && in.frame.method instanceof MethodSymbol method && CommandNames.isCommand(method.name.toString())) {
       in.solver.index.overriddenBy(method).stream()
           .flatMap(parent -> of(parent).sinks().stream())
           .filter(sink -> sink.parameter() == Parameter.OVERRIDES)

@@ -193,7 +193,7 @@ final class Tracer {
       inCommand = call.inCommand();
     }
     if (origin.parameter() != null) {
-      traceOut(origin, origin.parameter(), finding, takes, pasted, inCommand);
+      traceOut(origin, origin.parameter(), finding, nearest, takes, pasted, inCommand);
     } else if (pasted) {
       addIf(takes == SinkPath.Takes.COMMAND || inCommand, finding);
     } else if (takes == SinkPath.Takes.COMMAND) {
@@ -209,13 +209,14 @@ final class Tracer {
         && !in.entries.isClosed(ASTHelpers.getSymbol(method));
   }
 
-  /** Ends the way at a parameter that other files fill. */
+  /**
+   * Ends the way at a parameter that other files fill.
+   *
+   * @param nearest the finding at the place nearest the sink that only private helpers lead to
+   */
   private void traceOut(
       Origin origin,
-      Parameter parameter,
-      Finding finding,
-      SinkPath.Takes takes,
-      boolean pasted,
+      Parameter parameter, Finding finding, Finding nearest, SinkPath.Takes takes, boolean pasted,
       boolean inCommand) {
     boolean stored = parameter.via() == Parameter.Via.FIELD;
     if (parameter.index() == Parameter.OVERRIDES) {
@@ -231,7 +232,8 @@ final class Tracer {
           takes == SinkPath.Takes.COMMAND
               && (hasUnseenCallers(parameter) || cutsThere(finding, in.member.tree))
               && !isCheckedOverride(origin, finding);
-      addIf(here, parameter.exposed() ? declaring(origin, finding) : finding);
+      Finding shown = cutsThere(finding, in.member.tree) ? finding : nearest;
+      addIf(here, parameter.exposed() ? declaring(origin, shown) : shown);
       boolean data = here && stored && !CommandNames.isCommand(parameter.name());
       summarize(parameter, origin.bulk(), finding, data ? SinkPath.Takes.PERHAPS_COMMAND : takes);
     }
@@ -299,7 +301,7 @@ final class Tracer {
     boolean argument =
         finding.repair() instanceof Repair.Line line && line.form().endsWith("setValue");
     return !argument && origin.isArgument() && origin.tree() instanceof VariableTree parameter
-        ? finding.with(new Repair.Declare(parameter, finding.rule()))
+        ? finding.with(new Repair.Declare(List.of(parameter), finding.rule()))
         : finding;
   }
 

@@ -1,5 +1,7 @@
 package dev.safeexec.errorprone.analysis;
 
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.MethodInvocationTree;
 import dev.safeexec.errorprone.programs.ParserState;
 import dev.safeexec.errorprone.support.CommandNames;
 import dev.safeexec.errorprone.support.Syntax;
@@ -54,7 +56,7 @@ enum UnnamedShell {
     for (String shape : text.shapes()) {
       if (Shapes.isUnknown(shape)) {
         if (positions.stream().anyMatch(at -> at.takesAsProgram(shape))) {
-          after.add(isNamedForShell(word, text) ? SHELL : PROGRAM);
+          after.add(isShellWithFlag(text) ? SHELL_FLAG : isNamedForShell(word, text) ? SHELL : PROGRAM);
         } else if (before.contains(SHELL)) {
           after.add(PROGRAM_FLAG);
         }
@@ -69,6 +71,14 @@ enum UnnamedShell {
       }
     }
     return after;
+  }
+
+  /** Whether words were cut from a setting for a shell, which then holds its flag too. */
+  private static boolean isShellWithFlag(Text text) {
+    return text.origins().all().stream()
+        .anyMatch(origin -> origin.cut() instanceof MethodInvocationTree split
+            && Syntax.receiver(split) instanceof ExpressionTree line
+            && CommandNames.isShell(Syntax.nameOf(line)));
   }
 
   private static boolean isNamedForShell(Word word, Text text) {

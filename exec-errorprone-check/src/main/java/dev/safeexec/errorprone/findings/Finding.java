@@ -42,6 +42,9 @@ public record Finding(
 
   /** One finding for two at the same site. It can be repaired only if they agree on how. */
   Finding merge(Finding other) {
+    if (repair instanceof Repair.Declare first && other.repair instanceof Repair.Declare second) {
+      return with(first.and(second));
+    }
     return Objects.equals(repair, other.repair) ? this : with(null);
   }
 }

@@ -1,5 +1,7 @@
 package dev.safeexec.errorprone.findings;
 
+import java.util.stream.Stream;
+import java.util.List;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.VariableTree;
 import dev.safeexec.errorprone.values.Rule;
@@ -12,8 +14,12 @@ public sealed interface Repair {
     ExpressionTree text();
   }
 
-  /** A wrapper's parameter, which an annotation would declare to be a script or a command line. */
-  record Declare(VariableTree parameter, Rule rule) implements Repair {}
+  /** The parameters of wrappers, which an annotation would declare to be scripts or command lines. */
+  record Declare(List<VariableTree> parameters, Rule rule) implements Repair {
+    Declare and(Declare other) {
+      return new Declare(Stream.concat(parameters.stream(), other.parameters.stream()).distinct().toList(), rule);
+    }
+  }
 
   /**
    * The script of a POSIX shell.

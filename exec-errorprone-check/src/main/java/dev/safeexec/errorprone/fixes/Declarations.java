@@ -1,5 +1,6 @@
 package dev.safeexec.errorprone.fixes;
 
+import com.sun.source.tree.VariableTree;
 import com.google.errorprone.VisitorState;
 import com.google.errorprone.fixes.SuggestedFix;
 import com.google.errorprone.fixes.SuggestedFixes;
@@ -23,8 +24,10 @@ final class Declarations {
   /** The top-level classes to which an earlier fix adds the annotation type. */
   private final Set<Tree> supplied = new HashSet<>();
 
+ private final Set<Tree> declared = new HashSet<>();
+
   /**
-   * Annotates the parameter. A project with no such annotation gets one, nested in the class: the
+   * Annotates the parameters. A project with no such annotation gets one, nested in the class: the
    * checks match it by simple name.
    */
   Optional<SuggestedFix> of(Repair.Declare repair, VisitorState atParameter) {
@@ -41,7 +44,13 @@ final class Declarations {
     } else if (!usable && (visible != null || !supply(name, atParameter, fix))) {
       return Optional.empty();
     }
-    return Optional.of(fix.prefixWith(repair.parameter(), "@" + name + " ").build());
+    for (VariableTree parameter : repair.parameters()) {
+      // One parameter may lead to several sinks.
+      if (declared.add(parameter)) {
+        fix.prefixWith(parameter, "@" + name + " ");
+      }
+    }
+    return fix.isEmpty() ? Optional.empty() : Optional.of(fix.build());
   }
 
   private boolean supply(String name, VisitorState state, SuggestedFix.Builder fix) {

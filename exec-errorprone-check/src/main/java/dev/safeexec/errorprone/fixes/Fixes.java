@@ -56,7 +56,7 @@ public final class Fixes {
   /** The fix for a finding, unless its meaning is in doubt. */
   public Optional<SuggestedFix> of(Finding finding) {
     if (finding.repair() instanceof Repair.Declare declare) {
-      return declarations.of(declare, state.withPath(outline.path(declare.parameter())));
+      return declarations.of(declare, state.withPath(outline.path(declare.parameters().getFirst())));
     }
     if (!(finding.repair() instanceof Repair.Rewrite repair)) {
       return Optional.empty();

@@ -57,13 +57,7 @@ public final class CommandHints {
   }
 
   private static final Set<String> CHECKS = Tables.words("startsWith matches charAt");
-  private static final Set<String> SCANS =
-      Tables.words(
-          "charAt toCharArray chars matcher indexOf substring StringTokenizer StreamTokenizer Scanner StringReader StringCharacterIterator");
-  private static final Set<String> SPACE_TESTS =
-      Tables.words("isWhitespace isSpaceChar isSpace StreamTokenizer");
-  private static final Set<String> SCRIPT_FILES = Tables.words(".sh .bash .bat .ps1 .vbs");
-  private static final Set<String> SPLITS = Tables.words("split splitToList StringTokenizer");
+  private static final Set<String> SPLITS = Tables.words("split splitToList");
 
   /**
    * A method that uses more members than this is not run just to see whether its result is
@@ -73,30 +67,20 @@ public final class CommandHints {
 
   private static final Set<String> ADDS = Tables.words("add addAll append");
 
-  /** Programs whose names, in a variable's, more often mean something else. */
-  private static final Set<String> NOT_PROGRAMS =
-      Tables.words(
-          "install zip tar find sort convert compare identify script make cp rm su node time watch command exec env expect");
 
-  private static final Set<String> EVERYDAY =
-      Tables.words(
-          "cd df du echo ifconfig kill ls lsof mkdir mount netstat ping ps service systemctl touch umask umount");
-  private static final Pattern SHELL_LINE =
-      Pattern.compile("((/usr)?/bin/)?(ba)?sh -l?c |(?i:cmd(\\.exe)? /c )");
 
   private final Map<Name, String> programs = new HashMap<>();
-  private final ProjectIndex index;
+  public final SplitterHints splitters;
   private final TypeKinds kinds;
   private final Predicate<MethodSymbol> takesCommand;
   private final Map<String, Set<Clue>> clues = new HashMap<>();
   private final Map<Member, Set<Clue>> byMember = new HashMap<>();
   private final Map<Symbol, Set<Clue>> uses = new HashMap<>();
   private final Map<Name, Set<Clue>> byName = new HashMap<>();
-  private final Map<Member, Boolean> splitters = new HashMap<>();
 
   /** Takes the test for the sinks and the declared wrappers. */
   public CommandHints(ProjectIndex index, TypeKinds kinds, Predicate<MethodSymbol> takesCommand) {
-    this.index = index;
+    this.splitters = new SplitterHints(index);
     this.kinds = kinds;
     this.takesCommand = takesCommand;
   }
@@ -118,7 +102,7 @@ public final class CommandHints {
         .removeIf(
             own ->
                 !(own.contains(Clue.CERTAIN)
-                    || (own.contains(Clue.LINE) && own.contains(Clue.RUNNER))
+                    || ((own.contains(Clue.LINE) || own.contains(Clue.OPTION_IN_LINE)) && own.contains(Clue.RUNNER))
                     || (own.contains(Clue.OPTION) && own.contains(Clue.SPLITTER))
                     || (own.contains(Clue.OPTION_IN_LINE) && own.contains(Clue.SPLIT))
                     || (commands
@@ -130,8 +114,8 @@ public final class CommandHints {
 
   private static Set<Clue> cluesIn(String text) {
     Set<Clue> found = EnumSet.noneOf(Clue.class);
-    Program named = programIn(text);
-    if (namesScriptVariable(text) || startsScript(text) || namesScriptFile(text)) {
+    Program named = CommandText.programIn(text);
+    if (CommandText.namesScriptVariable(text) || CommandText.startsScript(text) || CommandText.namesScriptFile(text)) {
       found.add(Clue.CERTAIN);
     }
     if (named != null
@@ -140,7 +124,7 @@ public final class CommandHints {
         || text.equals("-c")) {
       found.add(Clue.PROGRAM);
     }
-    if (isOption(text)
+    if (CommandText.isOption(text)
         || (named != null
             && (needsNoOption(named) || text.contains(" -") || text.contains(" /")))) {
       found.add(Clue.OPTION);
@@ -164,15 +148,18 @@ public final class CommandHints {
           if (takesCommand.test(method)) {
             return Set.of(Clue.CERTAIN);
           }
-          if (SPLITS.contains((method.isConstructor() ? method.owner : method).name.toString())) {
+          if (SPLITS.contains(method.name.toString())) {
             return Set.of(Clue.SPLIT);
           }
+ if (method.isConstructor() && kinds.isTokenizer(method.owner.type)) {
+ return Set.of(Clue.SPLIT);
+ }
           return method.type.getParameterTypes().isEmpty()
               ? Set.of()
               : byName.computeIfAbsent(
                   method.name,
                   name ->
-                      CommandNames.runsLine(name.toString())
+                      CommandNames.runsLine(name.toString()) || CommandNames.setsLine(name.toString())
                           ? Set.of(Clue.RUNNER)
                           : CommandNames.splits(name.toString())
                               ? Set.of(Clue.SPLITTER)
@@ -180,29 +167,9 @@ public final class CommandHints {
         });
   }
 
-  private static boolean namesScriptVariable(String text) {
-    return text.length() > 3
-        && Ascii.isUpperCase(text.charAt(1))
-        && Program.holdsScript(text.contains("=") ? text.substring(0, text.indexOf('=')) : text);
-  }
 
-  /** Whether text is the start of a script file. */
-  public static boolean startsScript(String text) {
-    return text.startsWith("#!/")
-        || text.startsWith("#! /")
-        || text.regionMatches(true, 0, "@echo off", 0, 9);
-  }
 
-  public static boolean namesScriptFile(String name) {
-    int dot = name.lastIndexOf('.');
-    return dot >= 0 && name.length() - dot < 6 && SCRIPT_FILES.contains(name.substring(dot));
-  }
 
-  private static boolean isOption(String text) {
-    return text.length() > 1
-        && (text.charAt(0) == '-' || text.charAt(0) == '/')
-        && text.charAt(1) != ' ';
-  }
 
   /** Whether a program makes a list of strings a command without the help of an option. */
   private static boolean needsNoOption(Program program) {
@@ -211,33 +178,8 @@ public final class CommandHints {
         || program.operands() == Program.Operands.SCRIPT;
   }
 
-  /** The program that a string starts with, if it is one that a rule knows. */
-  public static @Nullable Program programIn(String text) {
-    if (text.length() < 2) {
-      return null;
-    }
-    int space = text.indexOf(' ');
-    Program named = Program.find(space < 0 ? text : text.substring(0, space));
-    if (named == null && space > 0 && text.indexOf('\\') > 0) {
-      named = Program.find(text);
-    }
-    return named == null || named.has("harmless") ? null : named;
-  }
 
-  /** Whether text is a command line for a well-known program, and so no sentence and no query. */
-  public static boolean isCommandLine(String text) {
-    int space = text.indexOf(' ');
-    String first = space < 0 ? "" : text.substring(0, space);
-    return EVERYDAY.contains(first)
-        || (!NOT_PROGRAMS.contains(first)
-            && first.equals(Ascii.toLowerCase(first))
-            && programIn(first) != null);
-  }
 
-  /** Whether text starts a shell and goes on to its script, as {@code "sh -c "} does. */
-  public static boolean startsShell(String text) {
-    return SHELL_LINE.matcher(text).lookingAt();
-  }
 
   /** The program that a variable or a getter is named for, if a rule knows its arguments. */
   public @Nullable String programNamedBy(Name name) {
@@ -246,11 +188,11 @@ public final class CommandHints {
             name,
             unused -> {
               String program = CommandNames.programOf(name.toString());
-              Program known =
-                  program == null || NOT_PROGRAMS.contains(program) ? null : Program.find(program);
+              boolean certain = CommandNames.isExecutable(name.toString());
+              Program known = program == null || (!certain && CommandText.isAmbiguous(program)) ? null : Program.find(program);
               return known != null
                       && (known.has("guard") || known.has("sub") || known.has("interpreter"))
-                      && !known.has("shell")
+                      && (!known.has("shell") || (certain && !known.has("posix") && !known.has("windows")))
                   ? program
                   : "";
             }));
@@ -315,7 +257,7 @@ public final class CommandHints {
           || (small && mentions(member, Clue.WORDS))
           || mentions(member, Clue.SPLITTER)
           || mentions(member, Clue.SPLIT)
-          || isSplitter(method);
+          || splitters.isSplitter(method);
     }
 
     return small
@@ -338,6 +280,9 @@ public final class CommandHints {
           member.constants.forEach(
               text -> own.addAll(clues.computeIfAbsent(text, CommandHints::cluesIn)));
           member.uses.forEach(used -> own.addAll(cluesOf(used)));
+          if (member.localMethods.stream().anyMatch(method -> CommandNames.isCommand(method.getName().toString()))) {
+            own.add(Clue.RUNNER);
+          }
           return own;
         });
   }
@@ -348,41 +293,6 @@ public final class CommandHints {
         && CommandNames.isCommandOrProgram(Syntax.nameOf(only.getExpression()));
   }
 
-  /**
-   * Whether a method cuts a string into words by a loop of its own, which looks for white space.
-   */
-  public boolean isSplitter(MethodSymbol method) {
-    Member member = index.member(method);
-    return member != null && member.loops && splitters.computeIfAbsent(member, this::scansForSpace);
-  }
 
-  private boolean scansForSpace(Member member) {
-    if (!member.names(SCANS)) {
-      return false;
-    }
-    // The test for a space may be in a helper, or in the pattern that a field holds.
-    List<Member> parts = new ArrayList<>(List.of(member));
-    for (Symbol used : member.uses) {
-      Member other = index.member(used);
-      if (other != null && other.file == member.file) {
-        boolean test = used instanceof MethodSymbol helper && helper.getReturnType().isPrimitive();
-        parts.addAll(
-            test
-                ? List.of(other)
-                : ASTHelpers.isStatic(used) ? index.assignersOf(used) : List.of());
-      }
-    }
-    return parts.stream()
-        .anyMatch(
-            part ->
-                part.names(SPACE_TESTS)
-                    || part.constants.stream().anyMatch(CommandHints::findsSpace));
-  }
 
-  private static boolean findsSpace(String text) {
-    return text.contains("\\s")
-        || text.contains("\\S")
-        || text.contains("[^ ")
-        || (text.contains(" ") && CharMatcher.anyOf(" \t\r\n\f\"'\\").matchesAllOf(text));
-  }
 }

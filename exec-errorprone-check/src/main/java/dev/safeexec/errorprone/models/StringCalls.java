@@ -58,9 +58,9 @@ final class StringCalls {
     return switch (owner) {
       case "Path", "Paths", "File", "Files" -> system.path(call);
       case "System" -> system.system(call);
-      case "StringTokenizer" -> tokenizer(call);
+      case "Scanner" -> scanner(call);
       case "CharMatcher" -> call.name().endsWith("hitespace") ? Text.of(" ") : null;
-      case "Matcher" -> call.name().equals("quoteReplacement") ? in.text(call, 0) : null;
+      case "Matcher" -> matcher(call);
       case "Object" -> call.name().equals("toString") ? in.heap.text(call.receiver()) : null;
       case "Preconditions", "Verify", "MoreObjects", "Validate" -> passThrough(call);
       default -> PURE.contains(owner) ? pure(call) : null;
@@ -189,22 +189,30 @@ final class StringCalls {
 
   private WordList split(Text line, Text separator, Call call) {
     String by = separator.exact();
-    if (Splitting.isSpace(by)) {
+    if (Splitting.isSpace(by) || Splitting.cutsWords(by)) {
       return Splitting.cut(line.waive(in.waived), Tables.WORDS, call.tree());
     }
-    // Another separator cuts a command line if the code itself put it between the words.
-    String literal = by == null ? "" : by.replace("\\", "");
-    return !literal.isEmpty() && line.shapes().stream().anyMatch(shape -> shape.contains(literal))
-        ? Splitting.cut(line.waive(in.waived), Splitter.on(literal), call.tree())
-        : WordList.anyOf(line.part().inBulk());
+    return Splitting.cutAtOwn(line.waive(in.waived), by, call.tree());
   }
 
-  private @Nullable Value tokenizer(Call call) {
-    if (call.method().isConstructor()) {
-      return split(in.text(call, 0), call.size() == 1 ? Text.of(" ") : in.text(call, 1), call);
+  /** A scanner over a string holds its words. */
+  private @Nullable Value scanner(Call call) {
+    return call.method().isConstructor() && in.kinds.isString(call.parameterType(0))
+        ? split(in.text(call, 0), Text.of(" "), call)
+        : null;
+  }
+
+  /** A loop over the matches of a pattern for words cuts a line, as {@code split} does. */
+  private @Nullable Value matcher(Call call) {
+    if (call.name().equals("quoteReplacement")) {
+      return in.text(call, 0);
     }
-    Text token = Text.from(in.heap.words(call.receiver()).element());
-    return in.loops.isRepeating() ? token : token.cutBy(null);
+    return call.name().equals("group")
+            && in.loops.isRepeating()
+            && call.receiver() instanceof Value.Pair(Text regex, Text line)
+            && Splitting.findsWords(regex.exact())
+        ? line.waive(in.waived).part().cutBy(call.tree())
+        : null;
   }
 
   private @Nullable Value buffer(Call call, boolean joiner) {

@@ -14,13 +14,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param operands how many of the operands to be skipped have passed
  * @param entrypoint the program that a container was told to run
+ * @param outer the program that reads on once this command has ended, as find does after {@code ;}
  */
 public record ParserState(
     Mode mode,
     @Nullable Program program,
     int operands,
     Set<Seen> seen,
-    @Nullable Program entrypoint) {
+    @Nullable Program entrypoint, @Nullable Program outer) {
 
   /** What the next word is. */
   public enum Mode {
@@ -69,15 +70,23 @@ public record ParserState(
   /** Not a word, but the mark that a policy was attached to the command. */
   public static final String POLICY_MARK = "\0policy";
 
-  public static final ParserState START = new ParserState(Mode.PROGRAM, null, 0, Set.of(), null);
+  public static final ParserState START = new ParserState(Mode.PROGRAM, null, 0, Set.of(), null, null);
 
   /** The position after a word that has this shape. It may be in doubt, or ruled out. */
   public List<ParserState> after(String word) {
     if (word.equals(POLICY_MARK)) {
       return List.of(and(Seen.POLICY));
     }
+    if (outer != null && outer.isTerminator(word)) {
+      return List.of(inside(null).start(outer).and(Seen.SYNTAX));
+    }
     if (program == null) {
-      return List.of(mode == Mode.PROGRAM ? enter(word) : searchOn(word));
+      return List.of(
+          switch (mode) {
+            case PROGRAM -> enter(word);
+            case VALUE -> in(Mode.UNKNOWN);
+            default -> searchOn(word);
+          });
     }
     return switch (mode) {
       case OPTIONS -> afterArgument(program, word);
@@ -91,13 +100,12 @@ public record ParserState(
       case PAIR -> List.of(in(Mode.VALUE));
       case SCRIPT -> List.of(afterScript(program));
       case ENTRYPOINT ->
-          List.of(new ParserState(Mode.OPTIONS, program, operands, seen, Program.find(word)));
+          List.of(new ParserState(Mode.OPTIONS, program, operands, seen, Program.find(word), outer));
       // "ssh host bash" reads its script from standard input, but not "ssh host bash -c".
-      case REST ->
-          List.of(
+      case REST -> word.equals("-") && program.option(word) == Program.Option.STDIN ? List.of(and(Seen.STDIN)) : List.of(
               word.equals("-s")
                   ? this
-                  : new ParserState(mode, program, operands, Set.of(Seen.SYNTAX), null));
+                  : new ParserState(mode, program, operands, Set.of(Seen.SYNTAX), null, outer));
       default -> List.of(this);
     };
   }
@@ -153,6 +161,9 @@ public record ParserState(
 
   /** Whether no word from here on can be a script. */
   public boolean isPastScripts() {
+    if (outer != null) {
+      return false;
+    }
     return mode == Mode.DATA
         || mode == Mode.UNKNOWN
         || (mode != Mode.REST
@@ -203,10 +214,14 @@ public record ParserState(
         Sets.immutableEnumSet(
             Sets.intersection(
                 seen, EnumSet.of(Seen.SYNTAX, Seen.WRAPPED, Seen.POLICY, Seen.GUESS)));
-    return new ParserState(next == null ? Mode.UNKNOWN : Mode.OPTIONS, next, 0, kept, null);
+    return new ParserState(next == null ? Mode.UNKNOWN : Mode.OPTIONS, next, 0, kept, null, outer);
   }
 
   private ParserState searchOn(String word) {
+    if (word.equals("--shell")) {
+      // The shell after this is named, not run.
+      return in(Mode.VALUE);
+    }
     Program named = Program.find(word);
     return named != null && named.has("shell") ? and(Seen.WRAPPED).start(named) : this;
   }
@@ -245,7 +260,7 @@ public record ParserState(
           case REST -> in(Mode.REST);
           case FILE -> in(Mode.DATA);
           case STDIN -> and(Seen.STDIN);
-          case COMMAND -> and(Seen.WRAPPED).start(null).in(Mode.PROGRAM);
+          case COMMAND -> inside(program.has("until") ? program : outer).and(Seen.WRAPPED).start(null).in(Mode.PROGRAM);
           case ENTRYPOINT -> in(Mode.ENTRYPOINT);
         };
     if (parsed.option() != Program.Option.UNLISTED) {
@@ -281,7 +296,7 @@ public record ParserState(
     if (operands < program.skipped()) {
       return entrypoint != null
           ? and(Seen.WRAPPED).start(entrypoint)
-          : new ParserState(mode, program, operands + 1, seen, null).and(Seen.SYNTAX);
+          : new ParserState(mode, program, operands + 1, seen, null, outer).and(Seen.SYNTAX);
     }
     return switch (program.operands()) {
       case MIXED -> this;
@@ -305,7 +320,11 @@ public record ParserState(
   }
 
   private ParserState in(Mode next) {
-    return new ParserState(next, program, operands, seen, entrypoint);
+    return new ParserState(next, program, operands, seen, entrypoint, outer);
+  }
+
+  private ParserState inside(@Nullable Program next) {
+    return new ParserState(mode, program, operands, seen, entrypoint, next);
   }
 
   private ParserState and(Seen fact) {
@@ -314,6 +333,6 @@ public record ParserState(
     }
     Set<Seen> more = EnumSet.of(fact);
     more.addAll(seen);
-    return new ParserState(mode, program, operands, more, entrypoint);
+    return new ParserState(mode, program, operands, more, entrypoint, outer);
   }
 }

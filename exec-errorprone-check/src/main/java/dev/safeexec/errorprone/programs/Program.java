@@ -107,6 +107,11 @@ public record Program(
     return program != null ? program : row(family + "/*", title);
   }
 
+  /** Whether a word ends the command that one of this program's options began. */
+  boolean isTerminator(String word) {
+    return Tables.COMMAS.splitToList(traits.getOrDefault("until", "")).contains(word);
+  }
+
   public boolean has(String trait) {
     return traits.containsKey(trait);
   }

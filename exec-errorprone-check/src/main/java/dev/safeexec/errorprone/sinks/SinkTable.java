@@ -34,7 +34,9 @@ public final class SinkTable {
     SET,
     ADD,
     PREPEND,
-    SHARE,
+ PROGRAM,
+ CLEAR,
+ SHARE,
     DERIVE,
     CHECKED,
     POLICE,
@@ -50,7 +52,7 @@ public final class SinkTable {
     }
 
     public boolean builds() {
-      return does(Effect.SET) || does(Effect.ADD) || does(Effect.PREPEND);
+      return does(Effect.SET) || does(Effect.ADD) || does(Effect.PREPEND) || does(Effect.PROGRAM) || does(Effect.CLEAR);
     }
   }
 

@@ -63,10 +63,13 @@ public final class TypeKinds {
   /** A class with more fields is a task that runs a command among other things. */
   private static final int MAX_BUILDER_FIELDS = 12;
 
+  private static final Pattern TOKENIZER = Pattern.compile(".*(Str|String|Quoted|Command|Line|Arg|Args|Argument|Shell)Tokeni[sz]er");
+
   private static final Pattern ADDER = Pattern.compile("(add|append|arg|with|option|param).*");
 
   private final Map<TypeSymbol, Optional<VarSymbol>> wordsFields = new HashMap<>();
-  private final Types types;
+  private final Map<TypeSymbol, Boolean> tokenizers = new HashMap<>();
+ private final Types types;
   private final Set<String> launchers;
   private final Map<TypeSymbol, Set<String>> supertypes = new HashMap<>();
   private final Map<TypeSymbol, Kind> kinds = new HashMap<>();
@@ -143,7 +146,7 @@ public final class TypeKinds {
         boolean list =
             is(field.type, "java.util.List")
                 && isStrings(field.type)
-                && CommandNames.isCommandPart(field.name.toString());
+                && (field.name.contentEquals("words") || CommandNames.isCommandPart(field.name.toString()));
         if (list
             || (field.type.hasTag(TypeTag.CLASS)
                 && !Collections.disjoint(supertypes(field.type.tsym), launchers))) {
@@ -161,6 +164,11 @@ public final class TypeKinds {
         : lists.size() == 1 && adds && !shared && fields <= MAX_BUILDER_FIELDS
             ? lists.get(0)
             : null;
+  }
+
+  /** Whether a class is named for cutting a string into tokens, as {@code StringTokenizer} is. */
+  public boolean isTokenizer(Type type) {
+    return tokenizers.computeIfAbsent(type.tsym, symbol -> TOKENIZER.matcher(symbol.name).matches());
   }
 
   /** Whether a sequence can hold only numbers, enums and the like. */

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class CommandNames {
   private static final String COMMAND = "command|cmd|commandline|cmdline|script";
   private static final String ARGUMENTS =
-      "args|arguments|argv|options|opts|flags|params|parameters|switches";
+      "args|arglist|arguments|argv|options|opts|flags|params|parameters|switches";
   private static final String SUFFIX = "s?_?(str|string|line|text|list|array|parts|to[a-z]+)?\\d?";
   private static final Pattern WHOLE = Pattern.compile("(?i).*(" + COMMAND + ")" + SUFFIX);
   private static final Pattern PART =
@@ -24,18 +24,20 @@ public final class CommandNames {
       Pattern.compile("(?i).*(exec|run|shell|command|cmd|script|launch|spawn).*");
   private static final Pattern SPLITS =
       Pattern.compile(
-          "(?i)(tokeni[sz]e|translateCommandline|shellSplit|(split|parse|tokeni[sz]e|crack)(Command|Cmd|Arg|Quoted|Shell|Word)\\w*)");
+          "(?i)(tokeni[sz]e|translateCommandline|shellSplit|(split|parse|tokeni[sz]e|crack)(Command|Cmd|Arg|Option|Quoted|Shell|Word)\\w*)");
 
   private static final Pattern NAMED_PROGRAM =
       Pattern.compile(
           "(?i)(?:get|find|resolve)?([a-z]{2,10}?)_?(?:(?:command|cmd|executable|exec|exe|binary|bin|program|client)(?:_?path|_?name)?|path)");
-  private static final Set<String> WELL_KNOWN =
+  private static final Pattern EXECUTABLE = Pattern.compile("(?i).*(executable|exe|binary)(_?path)?");
+ private static final Set<String> WELL_KNOWN =
       Tables.words("git ssh svn hg docker kubectl ffmpeg python adb curl rsync scp");
   private static final Pattern RUNS_LINE =
       Pattern.compile(
           "(exec|execute|run)([A-Z][a-z]+){0,2}?(Command|Cmd|Shell|Bash)\\w*|exec|execute|shell|bash|sh");
-  private static final Set<String> ANY_WORD =
-      Tables.words("arg argument param parameter value word s str");
+  private static final Pattern SETS_LINE = Pattern.compile("(c|(set|with)C)ommand(Line)?");
+ private static final Set<String> ANY_WORD =
+      Tables.words("a arg argument element item param parameter part s str text token value word");
 
   private CommandNames() {}
 
@@ -75,6 +77,11 @@ public final class CommandNames {
     return name.matches("(?i).*ssh_?(command|cmd)") ? null : Ascii.toLowerCase(matcher.group(1));
   }
 
+  /** Whether such a name can only mean a program's file, as {@code nodeExecutable} does. */
+  public static boolean isExecutable(String name) {
+    return EXECUTABLE.matcher(name).matches();
+  }
+
   /** Whether a method is named for running something. */
   public static boolean runs(String name) {
     return RUNS.matcher(name).matches();
@@ -83,6 +90,11 @@ public final class CommandNames {
   /** Whether a method is named for running a command line. */
   public static boolean runsLine(String name) {
     return RUNS_LINE.matcher(name).matches();
+  }
+
+  /** Whether a method is named for giving a builder its command line. */
+  public static boolean setsLine(String name) {
+    return SETS_LINE.matcher(name).matches();
   }
 
   /** Whether a method is named for cutting a command line into words. */

@@ -1,5 +1,6 @@
 package dev.safeexec.errorprone.values;
 
+import com.sun.tools.javac.code.Symbol.MethodSymbol;
 import com.sun.source.tree.Tree;
 import com.sun.tools.javac.code.Symbol;
 import java.util.ArrayDeque;
@@ -34,7 +35,10 @@ public final class Frame {
    */
   public Value self = Value.NONE;
 
-  public Value result = Value.NONE;
+  /** The method that runs; null in a lambda or an initializer. */
+ public @Nullable MethodSymbol method;
+
+ public Value result = Value.NONE;
 
   /** The store at each return that may give {@code true}, or that gives no boolean at all. */
   public Store returnedTrue = Store.DEAD;

@@ -28,7 +28,14 @@ public final class Shapes {
   private static final Pattern AFTER_COMMAND = Pattern.compile("(?s)[\\s'\")]*(|([;&\\n]|2>).*)");
   private static final Pattern COMMAND = Pattern.compile("(?s)\\s*[-a-z./$\uFFFF][^\\s:,]*\\s.*");
 
+  private static final Pattern OPTIONS = Pattern.compile("(?s)\"?[a-z./$\uFFFF].*? --?[a-zA-Z].*");
+
   private Shapes() {}
+
+  /** Whether a shape reads as a program with an option somewhere after it. */
+  public static boolean hasOptions(String shape) {
+    return OPTIONS.matcher(shape).matches();
+  }
 
   /** The placeholder for a parameter, or a hole if it has too high a number. */
   public static String placeholder(int parameter) {

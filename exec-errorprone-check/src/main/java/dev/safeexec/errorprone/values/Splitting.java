@@ -1,5 +1,9 @@
 package dev.safeexec.errorprone.values;
 
+import java.util.List;
+import java.util.Arrays;
+import java.util.regex.PatternSyntaxException;
+import java.util.regex.Pattern;
 import com.google.common.base.Splitter;
 import com.sun.source.tree.Tree;
 import dev.safeexec.errorprone.support.Tables;
@@ -18,6 +22,35 @@ public final class Splitting {
   public static boolean isSpace(@Nullable String separator) {
     return separator != null
         && (SPACES.contains(separator) || separator.matches("\\[? [\\s\\\\tnrf]*]?\\+?"));
+  }
+
+  /** Whether a regular expression cuts two plain words apart, whatever else it does. */
+  public static boolean cutsWords(@Nullable String regex) {
+    Pattern pattern = compile(regex);
+    return pattern != null && Arrays.asList(pattern.split("ab -c")).equals(List.of("ab", "-c"));
+  }
+
+  /** Whether the matches of a regular expression are the words of a plain line. */
+  public static boolean findsWords(@Nullable String regex) {
+    Pattern pattern = compile(regex);
+    return pattern != null
+        && pattern.matcher("ab -c /d").results().map(match -> match.group().strip()).toList().equals(List.of("ab", "-c", "/d"));
+  }
+
+  private static @Nullable Pattern compile(@Nullable String regex) {
+    try {
+      return regex == null ? null : Pattern.compile(regex);
+    } catch (PatternSyntaxException _) {
+      return null;
+    }
+  }
+
+  /** The parts between other separators. They are cut words if the code itself put one between them. */
+  public static WordList cutAtOwn(Text line, @Nullable String separator, Tree splitter) {
+    String literal = separator == null ? "" : separator.replace("\\", "");
+    return !literal.isEmpty() && line.shapes().stream().anyMatch(shape -> shape.contains(literal))
+        ? cut(line, Splitter.on(literal), splitter)
+        : WordList.anyOf(line.part().inBulk());
   }
 
   /** The words of a line. Those with non-constant text may each be several. */

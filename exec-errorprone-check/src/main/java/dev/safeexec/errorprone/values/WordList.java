@@ -1,5 +1,7 @@
 package dev.safeexec.errorprone.values;
 
+import java.util.LinkedHashSet;
+import java.util.function.Predicate;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -102,6 +104,23 @@ public final class WordList implements Value {
     return copyable().rewrite(change);
   }
 
+  /** The same sequences with only some of their words. */
+  public WordList filter(Predicate<Word> wanted) {
+    return fold(EMPTY, (kept, word) -> wanted.test(word) ? kept.plus(word) : kept, WordList::or);
+  }
+
+  /** The first word of each sequence. */
+  public WordList first() {
+    Set<Word> words = new LinkedHashSet<>();
+    fold(true, (atStart, word) -> {
+          if (atStart) {
+            words.add(word);
+          }
+          return false;
+        }, Boolean::logicalOr);
+    return words.stream().map(word -> EMPTY.plus(new Word(word.value(), Word.Count.ONE, word.site(), null))).reduce(WordList::or).orElse(EMPTY);
+  }
+
   /** As {@link #map}, at any size. The nodes that do not change are shared. */
   WordList rewrite(UnaryOperator<Word> change) {
     return visit(
@@ -174,7 +193,8 @@ public final class WordList implements Value {
   }
 
   public WordList copyable() {
-    return hasAtMost(MAX_COPIED) ? this : anyOf(element);
+    // Without their order, nothing shows which words stand where options are read.
+ return hasAtMost(MAX_COPIED) ? this : anyOf(Value.map(element, Text::notAnOption));
   }
 
   public boolean hasAtMost(int nodes) {
