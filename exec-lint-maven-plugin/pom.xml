@@ -53,6 +53,13 @@
       <version>4.4.0</version>
     </dependency>
     <dependency>
+      <!-- Maven 3 supplies these classes. Version 4 is for Maven 4. -->
+      <groupId>org.codehaus.plexus</groupId>
+      <artifactId>plexus-xml</artifactId>
+      <version>3.2.0</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.maven</groupId>
       <artifactId>maven-core</artifactId>
       <version>${maven.api.version}</version>

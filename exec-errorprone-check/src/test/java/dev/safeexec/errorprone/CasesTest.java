@@ -84,14 +84,10 @@ class CasesTest {
         .as("errors from javac itself")
         .allMatch(message -> message.startsWith("["));
     return Arrays.stream(sources)
-        .map(
-            source ->
-                dynamicTest(
-                    source.getFileName().toString(),
-                    () ->
-                        assertThat(mismatches(source, compilation))
-                            .as(source.toString())
-                            .isEmpty()));
+        .map(source ->
+            dynamicTest(
+                source.getFileName().toString(),
+                () -> assertThat(mismatches(source, compilation)).as(source.toString()).isEmpty()));
   }
 
   private static List<String> mismatches(Path source, Compilation compilation) throws IOException {

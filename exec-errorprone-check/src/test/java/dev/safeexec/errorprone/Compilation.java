@@ -76,13 +76,12 @@ record Compilation(boolean succeeded, List<Report> reports) {
         succeeded,
         diagnostics.getDiagnostics().stream()
             .filter(each -> each.getKind() != Diagnostic.Kind.NOTE && each.getSource() != null)
-            .map(
-                each ->
-                    new Report(
-                        Path.of(each.getSource().toUri()).getFileName().toString(),
-                        each.getLineNumber(),
-                        each.getKind(),
-                        each.getMessage(Locale.ROOT)))
+            .map(each ->
+                new Report(
+                    Path.of(each.getSource().toUri()).getFileName().toString(),
+                    each.getLineNumber(),
+                    each.getKind(),
+                    each.getMessage(Locale.ROOT)))
             .toList());
   }
 

@@ -65,11 +65,10 @@ class FixesTest {
     Class<?> fixed = load(source, "fixed", Compilation.ERRORS);
     return Arrays.stream(original.getDeclaredMethods())
         .filter(method -> java.lang.reflect.Modifier.isPublic(method.getModifiers()))
-        .map(
-            before ->
-                dynamicTest(
-                    before.getName(),
-                    () -> compare(before, fixed.getMethod(before.getName(), String.class))));
+        .map(before ->
+            dynamicTest(
+                before.getName(),
+                () -> compare(before, fixed.getMethod(before.getName(), String.class))));
   }
 
   private static void compare(Method before, Method after) throws Exception {

@@ -2,23 +2,23 @@ package dev.safeexec.errorprone;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.safeexec.errorprone.values.Rule;
-import dev.safeexec.errorprone.findings.Findings;
-import dev.safeexec.errorprone.analysis.CallModel;
-import dev.safeexec.errorprone.analysis.Analysis;
+import com.google.common.base.Splitter;
 import com.google.errorprone.VisitorState;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.tools.javac.api.BasicJavacTask;
-import javax.tools.ToolProvider;
-import java.io.StringWriter;
-import com.google.common.base.Splitter;
+import dev.safeexec.errorprone.analysis.Analysis;
+import dev.safeexec.errorprone.analysis.CallModel;
+import dev.safeexec.errorprone.findings.Findings;
+import dev.safeexec.errorprone.values.Rule;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -168,7 +168,9 @@ class LimitsTest {
   @Test
   void aTableOfAThousandSettingsKeepsItsOneBadValueInSight() throws IOException {
     String table =
-        "static final class Key { private Key(String s) { " + LAUNCH + "} }"
+        "static final class Key { private Key(String s) { "
+            + LAUNCH
+            + "} }"
             + times(1_000, "static final Key K%1$d = new Key(\"k%1$d\");"::formatted)
             + "static final Key LAST = new Key(\"ls \" + System.getenv(\"LAST\"));";
 
@@ -179,21 +181,37 @@ class LimitsTest {
   void aFaultOfTheAnalysisIsAWarningAndOtherMethodsAreStillChecked() throws IOException {
     Path source =
         new SampleProject(directory)
-            .write("A.java", "void faulty(String s) { s = s.trim(); %1$s}\nvoid sound(String s) { %1$s}".formatted(LAUNCH));
+            .write(
+                "A.java",
+                "void faulty(String s) { s = s.trim(); %1$s}\nvoid sound(String s) { %1$s}"
+                    .formatted(LAUNCH));
     var output = new StringWriter();
     var javac = ToolProvider.getSystemJavaCompiler();
     try (var files = javac.getStandardFileManager(null, null, null)) {
-      var task = (BasicJavacTask) javac.getTask(output, files, null, List.of("-proc:none"), null, files.getJavaFileObjects(source));
+      var task =
+          (BasicJavacTask)
+              javac.getTask(
+                  output,
+                  files,
+                  null,
+                  List.of("-proc:none"),
+                  null,
+                  files.getJavaFileObjects(source));
       CompilationUnitTree unit = task.parse().iterator().next();
       task.analyze();
-      CallModel faulty = _ -> {
-        throw new IllegalStateException("a faulty model");
-      };
+      CallModel faulty =
+          _ -> {
+            throw new IllegalStateException("a faulty model");
+          };
 
-      Findings findings = Analysis.of(VisitorState.createForUtilityPurposes(task.getContext()), _ -> faulty).findings(unit);
+      Findings findings =
+          Analysis.of(VisitorState.createForUtilityPurposes(task.getContext()), _ -> faulty)
+              .findings(unit);
 
       assertThat(findings.of(Rule.SCRIPT)).hasSize(1);
-      assertThat(output.toString()).containsOnlyOnce("faulty(java.lang.String) is not fully checked").contains("a faulty model");
+      assertThat(output.toString())
+          .containsOnlyOnce("faulty(java.lang.String) is not fully checked")
+          .contains("a faulty model");
     }
   }
 }

@@ -58,11 +58,9 @@ final class CompilerSettings {
     String encoding =
         value("encoding").orElse(properties.getProperty("project.build.sourceEncoding", "UTF-8"));
     options.addAll(List.of("-encoding", encoding));
-    value("proc").filter("none"::equals).ifPresent(unused -> options.add("-proc:none"));
-    value("parameters").filter("true"::equals).ifPresent(unused -> options.add("-parameters"));
-    value("enablePreview")
-        .filter("true"::equals)
-        .ifPresent(unused -> options.add("--enable-preview"));
+    value("proc").filter("none"::equals).ifPresent(_ -> options.add("-proc:none"));
+    value("parameters").filter("true"::equals).ifPresent(_ -> options.add("-parameters"));
+    value("enablePreview").filter("true"::equals).ifPresent(_ -> options.add("--enable-preview"));
     List<String> processors = values("annotationProcessors");
     if (!processors.isEmpty()) {
       options.addAll(List.of("-processor", String.join(",", processors)));

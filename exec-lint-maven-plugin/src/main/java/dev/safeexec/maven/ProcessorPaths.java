@@ -1,6 +1,5 @@
 package dev.safeexec.maven;
 
-import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -42,8 +41,7 @@ record ProcessorPaths(RepositorySystem system, RepositorySystemSession session) 
           system
               .resolveDependencies(session, new DependencyRequest(request, null))
               .getArtifactResults()) {
-        File file = result.getArtifact().getFile();
-        files.add(file.getPath());
+        files.add(result.getArtifact().getPath().toString());
       }
       return files;
     } catch (DependencyResolutionException e) {

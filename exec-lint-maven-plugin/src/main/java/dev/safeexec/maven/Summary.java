@@ -25,7 +25,9 @@ record Summary(Report report, int files) {
         report.findings().stream()
             .filter(finding -> !finding.accepted())
             .sorted(
-                comparing(Finding::error).thenComparing(Finding::file).thenComparing(Finding::line))
+                comparing(Finding::error)
+                    .thenComparing(Finding::file)
+                    .thenComparingInt(Finding::line))
             .toList();
     for (Finding finding : fresh) {
       Consumer<String> out = finding.error() ? log::error : log::warn;
@@ -47,9 +49,8 @@ record Summary(Report report, int files) {
     log.info(row.formatted("Check", "New", "In baseline"));
     report.findings().stream()
         .collect(groupingBy(Finding::check, TreeMap::new, toList()))
-        .forEach(
-            (check, all) ->
-                log.info(row.formatted(check, all.size() - accepted(all), accepted(all))));
+        .forEach((check, all) ->
+            log.info(row.formatted(check, all.size() - accepted(all), accepted(all))));
     long accepted = accepted(report.findings());
     log.info("");
     log.info(

@@ -61,7 +61,7 @@ public final class Analysis {
 
   SinkTable.@Nullable Match sink(MethodSymbol method) {
     return matches
-        .computeIfAbsent(method, unused -> Optional.ofNullable(sinks.find(method, kinds)))
+        .computeIfAbsent(method, _ -> Optional.ofNullable(sinks.find(method, kinds)))
         .orElse(null);
   }
 

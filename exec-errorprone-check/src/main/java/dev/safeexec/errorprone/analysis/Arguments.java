@@ -95,16 +95,18 @@ final class Arguments {
               && !Text.from(value).isConstant()
               && Substitution.line(value).looksLikeCommand();
       // The script in "sh", "-c", script is still whole; a word after "ls" is pasted in.
-      boolean several = value instanceof WordList && inCommand && Substitution.line(value).origins().all().stream().anyMatch(Origin::pasted);
+      boolean several =
+          value instanceof WordList
+              && inCommand
+              && Substitution.line(value).origins().all().stream().anyMatch(Origin::pasted);
       handed.add(
           Value.map(
               value,
               text ->
                   text.waive(in.waived)
-                      .trace(
-                          origin ->
-                              (several ? origin.asPasted() : origin)
-                                  .handedTo(callee, name, call, inCommand))));
+                      .trace(origin ->
+                          (several ? origin.asPasted() : origin)
+                              .handedTo(callee, name, call, inCommand))));
     }
     return handed;
   }
@@ -128,11 +130,10 @@ final class Arguments {
       return Value.map(
           result,
           word ->
-              word.trace(
-                  origin ->
-                      origin.cut() instanceof MethodTree
-                          ? origin.cutBy(call).returnedFrom(call)
-                          : origin));
+              word.trace(origin ->
+                  origin.cut() instanceof MethodTree
+                      ? origin.cutBy(call).returnedFrom(call)
+                      : origin));
     }
     return result instanceof Text text && !text.isCut()
         ? text.trace(origin -> origin.returnedFrom(call))

@@ -92,7 +92,7 @@ final class ArgvReader {
                   options);
             },
             Progress::or,
-            done.computeIfAbsent(reading, unused -> new HashMap<>()))
+            done.computeIfAbsent(reading, _ -> new HashMap<>()))
         .positions();
   }
 

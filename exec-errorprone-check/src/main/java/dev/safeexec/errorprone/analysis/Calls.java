@@ -136,9 +136,9 @@ final class Calls {
       result = in.closures.apply(closure, call);
     }
     if (result == null) {
- result = in.splitters.tokenizer(call);
- }
- if (result == null) {
+      result = in.splitters.tokenizer(call);
+    }
+    if (result == null) {
       result = in.helpers.invoke(call);
     }
     if (result == null) {

@@ -153,6 +153,7 @@ final class Conditions {
   }
 
   /** The store in which a variable matches a regular expression. */
+  @SuppressWarnings("JdkObsolete") // Only hitEnd says whether more input could match.
   private Store matching(@Nullable ExpressionTree variable, Text regex) {
     String source = regex.exact();
     try {

@@ -95,14 +95,12 @@ public final class EntryPoints {
       initialize((ClassTree) member.tree, true);
     }
     Map<Integer, Value> changes = new TreeMap<>();
-    arguments.forEach(
-        (parameter, value) -> {
-          if (value instanceof ObjectRef object
-              && object.cells().stream()
-                  .anyMatch(cell -> Heap.peek(cell, in.heap.store) != cell.initial)) {
-            changes.put(parameter, Heap.peek(object, in.heap.store));
-          }
-        });
+    arguments.forEach((parameter, value) -> {
+      if (value instanceof ObjectRef object
+          && object.cells().stream().anyMatch(cell -> in.heap.hasChanged(cell))) {
+        changes.put(parameter, Heap.peek(object, in.heap.store));
+      }
+    });
     Outcome outcome =
         new Outcome(
             !in.heap.store.isDead(),
@@ -209,12 +207,11 @@ public final class EntryPoints {
     MethodSymbol symbol = ASTHelpers.getSymbol(constructor);
     boolean delegates =
         constructor.getBody().getStatements().stream()
-            .anyMatch(
-                statement ->
-                    statement instanceof ExpressionStatementTree expression
-                        && expression.getExpression() instanceof MethodInvocationTree call
-                        && ASTHelpers.getSymbol(call).isConstructor()
-                        && ASTHelpers.getSymbol(call).owner.equals(symbol.owner));
+            .anyMatch(statement ->
+                statement instanceof ExpressionStatementTree expression
+                    && expression.getExpression() instanceof MethodInvocationTree call
+                    && ASTHelpers.getSymbol(call).isConstructor()
+                    && ASTHelpers.getSymbol(call).owner.equals(symbol.owner));
     ClassTree type = in.unit.declarationOf(symbol.owner);
     if (!delegates && type != null) {
       initialize(type, false);

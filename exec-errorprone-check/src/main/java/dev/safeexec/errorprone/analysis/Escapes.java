@@ -54,7 +54,7 @@ public final class Escapes {
     boolean onlyLooks =
         in.analysis.onlyLooks.computeIfAbsent(
             call.method(),
-            unused ->
+            _ ->
                 ONLY_LOOKS.matcher(call.name()).matches()
                     || ONLY_LOOKING_CLASS.matcher(call.owner()).matches());
     boolean mayFill =

@@ -1,6 +1,5 @@
 package dev.safeexec.errorprone.analysis;
 
-import dev.safeexec.errorprone.values.Shapes;
 import com.google.common.collect.Iterables;
 import com.google.errorprone.util.ASTHelpers;
 import com.sun.source.tree.ArrayAccessTree;
@@ -25,6 +24,7 @@ import com.sun.tools.javac.code.TypeTag;
 import com.sun.tools.javac.tree.JCTree;
 import dev.safeexec.errorprone.sinks.TypeKinds;
 import dev.safeexec.errorprone.support.Syntax;
+import dev.safeexec.errorprone.values.Shapes;
 import dev.safeexec.errorprone.values.Store;
 import dev.safeexec.errorprone.values.Text;
 import dev.safeexec.errorprone.values.Value;
@@ -57,7 +57,10 @@ public final class Expressions {
 
   /** A path that is configured, in a variable that is named for a program, may be that program. */
   private Text withProgram(Text text, ExpressionTree tree) {
-    Symbol symbol = text.isConstant() || !Iterables.any(text.shapes(), Shapes::isUnknown) ? null : ASTHelpers.getSymbol(tree);
+    Symbol symbol =
+        text.isConstant() || !Iterables.any(text.shapes(), Shapes::isUnknown)
+            ? null
+            : ASTHelpers.getSymbol(tree);
     String program = symbol == null ? null : in.solver.hints.programNamedBy(symbol.name);
     return program == null ? text : text.or(Text.of(program));
   }

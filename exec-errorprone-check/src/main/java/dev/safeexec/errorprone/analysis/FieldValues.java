@@ -66,7 +66,8 @@ final class FieldValues {
   /** Adds what one run has put in a field, as a value without references. */
   void add(VarSymbol field, Value value, boolean growable, Member writer) {
     Content content = content(field);
-    if (Value.join(content.value, value) == content.value && (content.growable || !growable)) {
+    if (Value.same(Value.join(content.value, value), content.value)
+        && (content.growable || !growable)) {
       return;
     }
     int writes = content.writes.merge(writer, 1, Integer::sum);
@@ -95,7 +96,8 @@ final class FieldValues {
     // Of a list that has grown too large, only what is not constant in it is kept.
     boolean large = value instanceof WordList words && !words.hasAtMost(MAX_NODES);
     content.value =
-        Value.join(content.value, large ? WordList.anyOf(text.notAnOption()) : Value.map(value, store));
+        Value.join(
+            content.value, large ? WordList.anyOf(text.notAnOption()) : Value.map(value, store));
     content.growable |= growable;
   }
 
@@ -128,6 +130,6 @@ final class FieldValues {
   }
 
   private Content content(Symbol field) {
-    return fields.computeIfAbsent(field, unused -> new Content());
+    return fields.computeIfAbsent(field, _ -> new Content());
   }
 }

@@ -10,7 +10,6 @@ import dev.safeexec.errorprone.index.Visibility;
 import dev.safeexec.errorprone.sinks.TypeKinds;
 import dev.safeexec.errorprone.support.CommandNames;
 import dev.safeexec.errorprone.support.Tables;
-import dev.safeexec.errorprone.values.Heap;
 import dev.safeexec.errorprone.values.ObjectRef;
 import dev.safeexec.errorprone.values.Origin;
 import dev.safeexec.errorprone.values.Parameter;
@@ -49,7 +48,7 @@ final class Fields {
 
   private boolean holdsCommand;
 
- Fields(Interpreter in) {
+  Fields(Interpreter in) {
     this.in = in;
     this.values = in.solver.fields;
   }
@@ -58,7 +57,10 @@ final class Fields {
     return (VarSymbol) type.members().findFirst(name, member -> member instanceof VarSymbol);
   }
 
-  /** Whether the run has reached a field whose object may be a command, which any helper could add to. */
+  /**
+   * Whether the run has reached a field whose object may be a command, which any helper could add
+   * to.
+   */
   boolean holdsCommand() {
     return holdsCommand;
   }
@@ -173,9 +175,11 @@ final class Fields {
   }
 
   private ObjectRef hold(VarSymbol field, ObjectRef object, Tree site) {
-    in.heap.set(slots.computeIfAbsent(field, unused -> in.heap.newSlot()), object);
+    in.heap.set(slots.computeIfAbsent(field, _ -> in.heap.newSlot()), object);
     held.add(new Held(field, object, site));
-    holdsCommand |= in.kinds.of(field.type) == TypeKinds.Kind.LAUNCHER || CommandNames.isCommandPart(field.name.toString());
+    holdsCommand |=
+        in.kinds.of(field.type) == TypeKinds.Kind.LAUNCHER
+            || CommandNames.isCommandPart(field.name.toString());
     return object;
   }
 
@@ -184,7 +188,7 @@ final class Fields {
     for (Held each : List.copyOf(held)) {
       boolean untouched =
           each.object().cells().stream()
-              .allMatch(cell -> cell.copyOfField && Heap.peek(cell, in.heap.store) == cell.initial);
+              .allMatch(cell -> cell.copyOfField && !in.heap.hasChanged(cell));
       boolean own = in.unit.variables.containsKey(each.field());
       if (own || !untouched) {
         in.launches.checkBuilt(each.object(), each.site());
@@ -197,7 +201,7 @@ final class Fields {
       }
     }
     held.clear();
- holdsCommand = false;
+    holdsCommand = false;
   }
 
   /** Hands what this run has put in fields to their readers. */

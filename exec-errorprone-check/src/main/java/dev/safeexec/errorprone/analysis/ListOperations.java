@@ -1,12 +1,12 @@
 package dev.safeexec.errorprone.analysis;
 
-import com.sun.source.tree.MethodInvocationTree;
-import com.sun.source.tree.NewClassTree;
 import com.google.common.collect.Iterables;
 import com.google.errorprone.util.ASTHelpers;
 import com.sun.source.tree.BinaryTree;
 import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.NewArrayTree;
+import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.Tree;
 import com.sun.tools.javac.code.Type;
 import com.sun.tools.javac.code.TypeTag;
@@ -45,7 +45,10 @@ public final class ListOperations {
     in.closures.escape(value);
     in.launches.checkBuilt(value, site);
     in.scripts.checkAssignment(value, site);
-    Value content = value instanceof Value.Closure ? in.foreign(site) : in.splitters.element(in.heap.snapshot(value), expression);
+    Value content =
+        value instanceof Value.Closure
+            ? in.foreign(site)
+            : in.splitters.element(in.heap.snapshot(value), expression);
     if (content instanceof Text text && text.isCut() && spellsOutArgv(site)) {
       // One command for each word, as in "kill", pid, uses the words as data.
       content = text.trace(origin -> origin.pasted() ? origin : origin.cutBy(null));
@@ -206,13 +209,12 @@ public final class ListOperations {
             return Objects.equals(index, 0) ? inserted.plus(words) : words.plus(inserted);
           }
           return sequences.stream()
-              .map(
-                  all -> {
-                    int at = Math.min(index, all.size());
-                    return WordList.of(all.subList(0, at))
-                        .plus(inserted)
-                        .plus(WordList.of(all.subList(at, all.size())));
-                  })
+              .map(all -> {
+                int at = Math.min(index, all.size());
+                return WordList.of(all.subList(0, at))
+                    .plus(inserted)
+                    .plus(WordList.of(all.subList(at, all.size())));
+              })
               .reduce(WordList::or)
               .orElseThrow();
         });

@@ -67,9 +67,8 @@ final class MemberRun {
     Map<String, Summary> summaries = new LinkedHashMap<>();
     in.tracer
         .sinks()
-        .forEach(
-            (key, sinks) ->
-                summaries.put(key, new Summary(SinkPath.distinct(sinks), List.of(), null, true)));
+        .forEach((key, sinks) ->
+            summaries.put(key, new Summary(SinkPath.distinct(sinks), List.of(), null, true)));
     boolean notable = !argvs.isEmpty() || (effect != null && isNotable(effect));
     if (notable || effect != null) {
       for (String key :
@@ -100,12 +99,10 @@ final class MemberRun {
   private static boolean isNotable(Summary.Effect effect) {
     return Stream.concat(Stream.ofNullable(effect.result()), effect.changes().values().stream())
         .flatMap(Template::parts)
-        .anyMatch(
-            part ->
-                part.isCut()
-                    || part.shapes().stream()
-                        .anyMatch(shape -> CommandText.programIn(shape) != null)
-                    || part.sources().stream().anyMatch(MemberRun::isStoredCommand));
+        .anyMatch(part ->
+            part.isCut()
+                || part.shapes().stream().anyMatch(shape -> CommandText.programIn(shape) != null)
+                || part.sources().stream().anyMatch(MemberRun::isStoredCommand));
   }
 
   private static boolean isStoredCommand(Template.Source source) {
@@ -117,9 +114,8 @@ final class MemberRun {
 
   private boolean isAbstract(String key) {
     return solver.index.overriddenBy((MethodSymbol) member.symbol).stream()
-        .anyMatch(
-            parent ->
-                (parent.flags() & Flags.ABSTRACT) != 0 && solver.index.key(parent).equals(key));
+        .anyMatch(parent ->
+            (parent.flags() & Flags.ABSTRACT) != 0 && solver.index.key(parent).equals(key));
   }
 
   private static boolean onlyPassesOn(Summary.Argv argv) {

@@ -51,7 +51,7 @@ final class MethodInliner {
   private final Deque<Activation> stack = new ArrayDeque<>();
   private final Map<MethodSymbol, List<MethodTree>> targets = new HashMap<>();
   private final Multiset<MethodSymbol> entered = HashMultiset.create();
- private long outermostStart;
+  private long outermostStart;
 
   MethodInliner(Interpreter in) {
     this.in = in;
@@ -116,14 +116,17 @@ final class MethodInliner {
 
   /** Counts a call, and says whether a method that gives no text has been entered often enough. */
   private boolean isWornOut(MethodSymbol method, Call call) {
-    return !in.kinds.isFollowed(call.type()) && !call.type().isPrimitiveOrVoid() && entered.add(method, 1) >= MAX_ENTRIES;
+    return !in.kinds.isFollowed(call.type())
+        && !call.type().isPrimitiveOrVoid()
+        && entered.add(method, 1) >= MAX_ENTRIES;
   }
 
   /** Whether running a method here can show more than running it once, with unknown arguments. */
   private boolean isWorthEntering(MethodSymbol method, Call call) {
     boolean onItself =
         call.tree() instanceof MethodInvocationTree
-            && (call.receiver() == in.frame.self || !(call.receiver() instanceof ObjectRef));
+            && (Value.same(call.receiver(), in.frame.self)
+                || !(call.receiver() instanceof ObjectRef));
     if (isBuilders(method) && !onItself) {
       return false;
     }
@@ -246,7 +249,7 @@ final class MethodInliner {
   Value run(MethodTree method, Frame frame, List<Value> values) {
     MethodSymbol symbol = ASTHelpers.getSymbol(method);
     in.entries.markRun(symbol);
- frame.method = symbol;
+    frame.method = symbol;
     Runnable body =
         () -> {
           in.parameters.bind(method.getParameters(), values, symbol);

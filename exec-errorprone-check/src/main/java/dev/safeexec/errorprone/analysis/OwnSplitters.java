@@ -1,13 +1,13 @@
 package dev.safeexec.errorprone.analysis;
 
-import dev.safeexec.errorprone.sinks.TypeKinds;
-import com.sun.source.tree.ExpressionTree;
-import com.sun.source.tree.NewClassTree;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
 import com.google.errorprone.util.ASTHelpers;
+import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.NewClassTree;
 import com.sun.tools.javac.code.Symbol.MethodSymbol;
+import dev.safeexec.errorprone.sinks.TypeKinds;
 import dev.safeexec.errorprone.support.CommandNames;
 import dev.safeexec.errorprone.support.Tables;
 import dev.safeexec.errorprone.values.Heap;
@@ -38,7 +38,8 @@ final class OwnSplitters {
     int line = lineOf(symbol);
     if (line < 0
         || line >= arguments.size()
-        || !(CommandNames.splits(symbol.name.toString()) || in.solver.hints.splitters.isSplitter(symbol))) {
+        || !(CommandNames.splits(symbol.name.toString())
+            || in.solver.hints.splitters.isSplitter(symbol))) {
       return returned;
     }
     Text word = Text.from(WordList.from(Heap.peek(returned, in.heap.store)).element());
@@ -83,7 +84,11 @@ final class OwnSplitters {
       return null;
     }
     if (method.isConstructor()) {
-      return call.tree() instanceof NewClassTree && call.size() > 0 && in.kinds.isString(call.parameterType(0)) ? tokens(call) : null;
+      return call.tree() instanceof NewClassTree
+              && call.size() > 0
+              && in.kinds.isString(call.parameterType(0))
+          ? tokens(call)
+          : null;
     }
     if (!(in.heap.snapshot(call.receiver()) instanceof WordList words)) {
       return null;
@@ -117,7 +122,8 @@ final class OwnSplitters {
         && text.shapes().stream().noneMatch(SPELLED::matchesAnyOf)
         && in.member.symbol instanceof MethodSymbol method
         && ASTHelpers.getSymbol(expression) instanceof MethodSymbol maker
-        && (maker.name.contentEquals("substring") || in.kinds.of(maker.owner.type) == TypeKinds.Kind.BUFFER)
+        && (maker.name.contentEquals("substring")
+            || in.kinds.of(maker.owner.type) == TypeKinds.Kind.BUFFER)
         && lineOf(method) < 0
         && in.solver.hints.splitters.isSplitter(method)) {
       return text.trace(origin -> origin.bulk() ? origin : origin.cutBy(in.member.tree));

@@ -123,11 +123,16 @@ final class ScriptOutputs {
           ? new Value.ScriptOutput("", in.text(call, 0))
           : null;
     }
-    if (!call.method().isStatic() || call.size() < 2 || in.unit.methods.containsKey(call.method()) || !WRITES_FILE.matcher(call.name()).matches()) {
+    if (!call.method().isStatic()
+        || call.size() < 2
+        || in.unit.methods.containsKey(call.method())
+        || !WRITES_FILE.matcher(call.name()).matches()) {
       return null;
     }
     int path = Iterables.indexOf(call.method().type.getParameterTypes(), this::isPath);
-    if (path < 0 && call.name().matches("(?i).*file.*") && in.kinds.isString(call.parameterType(0))) {
+    if (path < 0
+        && call.name().matches("(?i).*file.*")
+        && in.kinds.isString(call.parameterType(0))) {
       path = 0;
     }
     // Plexus's fileWrite takes an encoding before the content.
@@ -169,7 +174,7 @@ final class ScriptOutputs {
             && !Syntax.nameOf(content.tree()).equals("getBytes");
     for (String shape : path.shapes()) {
       files
-          .computeIfAbsent(FileId.of(path, shape), unused -> new ArrayList<>())
+          .computeIfAbsent(FileId.of(path, shape), _ -> new ArrayList<>())
           .add(new Write(call.tree(), text, copied));
     }
   }
@@ -183,28 +188,27 @@ final class ScriptOutputs {
 
   /** Reports what was written to the files that were run, or that are plainly scripts. */
   void finish() {
-    files.forEach(
-        (file, writes) -> {
-          FlowStep run = runs.get(file);
-          List<String> shapes =
-              writes.stream().flatMap(write -> write.text().shapes().stream()).toList();
-          boolean plainly =
-              shapes.stream().anyMatch(CommandText::startsScript)
-                  || (CommandText.namesScriptFile(file.name())
-                      && !shapes.stream().allMatch(Shapes::isUnknown));
-          for (Write write : writes) {
-            if ((run != null || plainly) && !write.copied()) {
-              // Each write is one piece of the script, however little it pastes itself.
-              Text text = writes.size() > 1 ? write.text().trace(Origin::asPasted) : write.text();
-              report(
-                  write.site(),
-                  text,
-                  "a shell",
-                  "It is written to a script file. " + REMEDY,
-                  run == null ? List.of() : List.of(run));
-            }
-          }
-        });
+    files.forEach((file, writes) -> {
+      FlowStep run = runs.get(file);
+      List<String> shapes =
+          writes.stream().flatMap(write -> write.text().shapes().stream()).toList();
+      boolean plainly =
+          shapes.stream().anyMatch(CommandText::startsScript)
+              || (CommandText.namesScriptFile(file.name())
+                  && !shapes.stream().allMatch(Shapes::isUnknown));
+      for (Write write : writes) {
+        if ((run != null || plainly) && !write.copied()) {
+          // Each write is one piece of the script, however little it pastes itself.
+          Text text = writes.size() > 1 ? write.text().trace(Origin::asPasted) : write.text();
+          report(
+              write.site(),
+              text,
+              "a shell",
+              "It is written to a script file. " + REMEDY,
+              run == null ? List.of() : List.of(run));
+        }
+      }
+    });
     files.clear();
     runs.clear();
   }
@@ -237,7 +241,7 @@ final class ScriptOutputs {
   void checkHandedOver(Call call) {
     boolean runs = call.size() > 0 && CommandNames.runsLine(call.name());
     boolean sets = call.size() > 0 && CommandNames.setsLine(call.name());
- boolean shell = runs && call.name().matches("(?i).*(shell|bash).*");
+    boolean shell = runs && call.name().matches("(?i).*(shell|bash).*");
     for (int i = 0; i < call.size(); i++) {
       if (call.value(i) instanceof Text text
           && !text.isConstant()
@@ -246,8 +250,9 @@ final class ScriptOutputs {
           if (CommandText.startsScript(shape)
               || CommandText.startsShell(shape)
               || (runs && CommandText.isCommandLine(shape))
-              || ((sets || (runs && !call.name().matches("exec(ute)?"))) && Shapes.hasOptions(shape))
- || (shell && Shapes.looksLikeCommand(shape))) {
+              || ((sets || (runs && !call.name().matches("exec(ute)?")))
+                  && Shapes.hasOptions(shape))
+              || (shell && Shapes.looksLikeCommand(shape))) {
             report(
                 call.tree(),
                 text.as(shape).waive(in.waived),

@@ -1,9 +1,9 @@
 package dev.safeexec.errorprone.analysis;
 
-import com.sun.tools.javac.code.Symbol.MethodSymbol;
 import com.google.errorprone.util.ASTHelpers;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.Tree;
+import com.sun.tools.javac.code.Symbol.MethodSymbol;
 import com.sun.tools.javac.code.TypeTag;
 import dev.safeexec.errorprone.findings.Finding;
 import dev.safeexec.errorprone.findings.FlowStep;
@@ -163,9 +163,7 @@ public final class SinkChecks {
           receiver instanceof ObjectRef existing
               ? existing
               : in.heap.allocate(call.tree(), WordList.EMPTY);
-      in.sequences.update(
-          builder,
-          old -> changed(old, sink, words));
+      in.sequences.update(builder, old -> changed(old, sink, words));
       if (sink.does(SinkTable.Effect.SHARE)
           && !call.spread()
           && call.value(0) instanceof ObjectRef list
@@ -191,16 +189,20 @@ public final class SinkChecks {
     return sink.does(SinkTable.Effect.PREPEND) ? words.plus(old) : old.plus(words);
   }
 
-  /** Whether a word stands for a list whose order was lost. Its words were read where they were added. */
+  /**
+   * Whether a word stands for a list whose order was lost. Its words were read where they were
+   * added.
+   */
   private static boolean isForgotten(Word word) {
     return word.site() == null && Text.from(word.value()).shapes().equals(Text.SAFE.shapes());
   }
 
   private boolean setsProgram(Word word) {
-    return word.site() != null
-        && ASTHelpers.getSymbol(word.site()) instanceof MethodSymbol method
-        && in.analysis.sink(method) instanceof SinkTable.Match match
-        && match.sink().does(SinkTable.Effect.PROGRAM);
+    SinkTable.Match match =
+        word.site() != null && ASTHelpers.getSymbol(word.site()) instanceof MethodSymbol method
+            ? in.analysis.sink(method)
+            : null;
+    return match != null && match.sink().does(SinkTable.Effect.PROGRAM);
   }
 
   private Set<ParserState> ends(Value command, Tree use) {
@@ -264,23 +266,15 @@ public final class SinkChecks {
     in.analysis
         .wrappers
         .parameters(call.method())
-        .forEach(
-            (parameter, rule) -> {
-              String remedy =
-                  rule == Rule.SPLIT
-                      ? Advice.SPLIT_REMEDY
-                      : "Keep the script constant, and pass the value apart from it.";
-              call.given(parameter)
-                  .forEach(
-                      argument ->
-                          report(
-                              rule,
-                              call,
-                              argument.value(),
-                              Syntax.title(call.method()),
-                              remedy,
-                              null));
-            });
+        .forEach((parameter, rule) -> {
+          String remedy =
+              rule == Rule.SPLIT
+                  ? Advice.SPLIT_REMEDY
+                  : "Keep the script constant, and pass the value apart from it.";
+          call.given(parameter)
+              .forEach(argument ->
+                  report(rule, call, argument.value(), Syntax.title(call.method()), remedy, null));
+        });
   }
 
   private static Value shellOf(Set<ParserState> ends) {

@@ -1,12 +1,11 @@
 package dev.safeexec.errorprone.analysis;
 
-import java.util.Arrays;
-import com.sun.tools.javac.util.Log;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.VariableTree;
 import com.sun.tools.javac.code.Symbol;
 import com.sun.tools.javac.code.Symbol.MethodSymbol;
 import com.sun.tools.javac.util.Context;
+import com.sun.tools.javac.util.Log;
 import dev.safeexec.errorprone.findings.Findings;
 import dev.safeexec.errorprone.index.CalleesFirst;
 import dev.safeexec.errorprone.index.CommandHints;
@@ -16,6 +15,7 @@ import dev.safeexec.errorprone.index.SourceIndex;
 import dev.safeexec.errorprone.index.Visibility;
 import dev.safeexec.errorprone.summaries.Summary;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -55,7 +55,7 @@ final class Solver {
     boolean skipped;
 
     boolean inlined;
- boolean failed;
+    boolean failed;
     @Nullable Findings findings;
 
     Job(Member member) {
@@ -70,7 +70,7 @@ final class Solver {
   final FieldValues fields = new FieldValues(this);
 
   private final Analysis analysis;
- private final Log log;
+  private final Log log;
   private final CalleesFirst order;
   private final Map<Member, Job> jobs = new LinkedHashMap<>();
   private final Set<Member> withEffect = new HashSet<>();
@@ -80,7 +80,7 @@ final class Solver {
 
   Solver(Analysis analysis, Context context) {
     this.analysis = analysis;
- log = Log.instance(context);
+    log = Log.instance(context);
     index = new ProjectIndex(context);
     visibility = new Visibility(index);
     hints = new CommandHints(index, analysis.kinds, analysis::takesCommand);
@@ -110,7 +110,7 @@ final class Solver {
     for (Member member : index.members()) {
       Job job = jobs.get(member);
       if (job != null && job.findings != null) {
-        found.computeIfAbsent(member.file.tree, unused -> new Findings()).addAll(job.findings);
+        found.computeIfAbsent(member.file.tree, _ -> new Findings()).addAll(job.findings);
       }
     }
     return found;
@@ -160,7 +160,11 @@ final class Solver {
       log.printRawLines(
           Log.WriterKind.WARNING,
           "%s: warning: [safe-exec] %s is not fully checked, since the analysis failed. Please report this: %s at %s"
-              .formatted(job.member.file.path(), job.member.symbol, fault, Arrays.stream(fault.getStackTrace()).limit(3).toList()));
+              .formatted(
+                  job.member.file.path(),
+                  job.member.symbol,
+                  fault,
+                  Arrays.stream(fault.getStackTrace()).limit(3).toList()));
     }
   }
 

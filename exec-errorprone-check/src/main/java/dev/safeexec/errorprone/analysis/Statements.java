@@ -3,9 +3,11 @@ package dev.safeexec.errorprone.analysis;
 import com.google.errorprone.util.ASTHelpers;
 import com.sun.source.tree.BindingPatternTree;
 import com.sun.source.tree.BlockTree;
+import com.sun.source.tree.CaseLabelTree;
 import com.sun.source.tree.CaseTree;
 import com.sun.source.tree.CatchTree;
 import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.ConstantCaseLabelTree;
 import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.IfTree;
@@ -137,12 +139,12 @@ final class Statements {
   /** Runs the labels and the guard of a case, and says whether they make the switch exhaustive. */
   private boolean enter(CaseTree arm, ExpressionTree selector) {
     boolean exhaustive = false;
-    for (Tree label : Syntax.children(arm)) {
-      if (!(label instanceof StatementTree) && label != arm.getBody()) {
-        String kind = label.getKind().name();
-        exhaustive |= kind.startsWith("DEFAULT") || kind.contains("PATTERN");
-        runAny(label);
-      }
+    for (CaseLabelTree label : arm.getLabels()) {
+      exhaustive |= !(label instanceof ConstantCaseLabelTree);
+      runAny(label);
+    }
+    if (arm.getGuard() != null) {
+      in.evaluate(arm.getGuard());
     }
     if (!exhaustive && !arm.getExpressions().isEmpty()) {
       Value matched = Value.NONE;
@@ -152,7 +154,7 @@ final class Statements {
       Text constants = Text.from(matched);
       in.heap.store = in.conditions.narrow(selector, text -> constants);
     }
-    return exhaustive || arm.getExpressions().isEmpty();
+    return exhaustive;
   }
 
   /** Runs a statement that can be left by a jump, and returns what the jumps yield. */
@@ -215,11 +217,10 @@ final class Statements {
       finallyDepth++;
       run(tree.getFinallyBlock());
       if (finallyDepth <= MAX_FINALLY_DEPTH) {
-        jumps.forEach(
-            (exit, before) -> {
-              exit.broken = passThrough(tree.getFinallyBlock(), before.get(0), exit.broken);
-              exit.continued = passThrough(tree.getFinallyBlock(), before.get(1), exit.continued);
-            });
+        jumps.forEach((exit, before) -> {
+          exit.broken = passThrough(tree.getFinallyBlock(), before.get(0), exit.broken);
+          exit.continued = passThrough(tree.getFinallyBlock(), before.get(1), exit.continued);
+        });
         heap.store = normal;
         run(tree.getFinallyBlock());
       }

@@ -118,13 +118,11 @@ final class SummaryCalls {
               : Value.join(result, substitution.value(effect.result()));
       effect
           .changes()
-          .forEach(
-              (parameter, content) ->
-                  changes.merge(parameter, substitution.content(content), Value::join));
+          .forEach((parameter, content) ->
+              changes.merge(parameter, substitution.content(content), Value::join));
     }
-    changes.forEach(
-        (parameter, content) ->
-            in.sequences.replace(arguments.getOrDefault(parameter, Value.NONE), content));
+    changes.forEach((parameter, content) ->
+        in.sequences.replace(arguments.getOrDefault(parameter, Value.NONE), content));
     if (call.method().isConstructor()) {
       return call.tree() instanceof MethodInvocationTree || call.receiver() instanceof ObjectRef
           ? call.receiver()
@@ -196,10 +194,12 @@ final class SummaryCalls {
 
   /** Checks what the running method returns, if it overrides one whose result is run. */
   void checkReturned(Value result, ExpressionTree site) {
+    MethodSymbol method = in.frame.method;
     if (result instanceof Text text
         && !text.isConstant()
         && in.helpers.isInEntry()
-        && in.frame.method instanceof MethodSymbol method && CommandNames.isCommand(method.name.toString())) {
+        && method != null
+        && CommandNames.isCommand(method.name.toString())) {
       in.solver.index.overriddenBy(method).stream()
           .flatMap(parent -> of(parent).sinks().stream())
           .filter(sink -> sink.parameter() == Parameter.OVERRIDES)

@@ -120,7 +120,7 @@ final class SummaryTable {
   /** Whether any code of this module, compiled now or before, calls a method. */
   boolean isCalled(String key) {
     return called.computeIfAbsent(
-        key, unused -> !index.usersOf(key).isEmpty() || files.has(key, SummaryFiles.Kind.USE));
+        key, _ -> !index.usersOf(key).isEmpty() || files.has(key, SummaryFiles.Kind.USE));
   }
 
   /** Whether a class that is not public has a subclass. */
@@ -142,19 +142,17 @@ final class SummaryTable {
     index.files.forEach(file -> names.put(file.path(), file.portableName()));
     SummaryJson json = new SummaryJson(names);
     List<SummaryFiles.Entry> entries = new ArrayList<>();
-    published.forEach(
-        (author, summaries) ->
-            summaries.forEach(
-                (key, summary) -> {
-                  if (isWorthStoring(author, summary)) {
-                    entries.add(
-                        entry(
-                            author.symbol,
-                            key,
-                            summary.notable() ? SummaryFiles.Kind.COMMAND : SummaryFiles.Kind.VALUE,
-                            json.write(summary)));
-                  }
-                }));
+    published.forEach((author, summaries) ->
+        summaries.forEach((key, summary) -> {
+          if (isWorthStoring(author, summary)) {
+            entries.add(
+                entry(
+                    author.symbol,
+                    key,
+                    summary.notable() ? SummaryFiles.Kind.COMMAND : SummaryFiles.Kind.VALUE,
+                    json.write(summary)));
+          }
+        }));
     for (String key : notable) {
       index
           .usersOf(key)
@@ -181,6 +179,6 @@ final class SummaryTable {
   }
 
   private Row row(String key) {
-    return rows.computeIfAbsent(key, unused -> new Row());
+    return rows.computeIfAbsent(key, _ -> new Row());
   }
 }

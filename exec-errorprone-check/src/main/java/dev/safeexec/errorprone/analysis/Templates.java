@@ -161,13 +161,12 @@ final class Templates {
                     : known,
             (a, b) -> a.stream().takeWhile(b::contains).toList());
     Map<Integer, Word> lists = new TreeMap<>();
-    words.forEach(
-        word -> {
-          Integer list = listOf(word);
-          if (list != null && !start.contains(word)) {
-            lists.put(list, Word.many(word.value()));
-          }
-        });
+    words.forEach(word -> {
+      Integer list = listOf(word);
+      if (list != null && !start.contains(word)) {
+        lists.put(list, Word.many(word.value()));
+      }
+    });
     WordList outline = WordList.of(start).plus(WordList.of(List.copyOf(lists.values())));
     Text rest =
         Text.from(words.element())
@@ -216,10 +215,9 @@ final class Templates {
 
   /** A word without what has been reported here, so that callers do not report it again. */
   private Text unreported(Text word, boolean run) {
-    return word.trace(
-        origin ->
-            (run && !origin.isArgument() ? origin.without(Set.of(Rule.OPTION)) : origin)
-                .without(in.tracer.reported(origin)));
+    return word.trace(origin ->
+        (run && !origin.isArgument() ? origin.without(Set.of(Rule.OPTION)) : origin)
+            .without(in.tracer.reported(origin)));
   }
 
   private Template.Part part(Text text) {

@@ -216,7 +216,11 @@ final class Tracer {
    */
   private void traceOut(
       Origin origin,
-      Parameter parameter, Finding finding, Finding nearest, SinkPath.Takes takes, boolean pasted,
+      Parameter parameter,
+      Finding finding,
+      Finding nearest,
+      SinkPath.Takes takes,
+      boolean pasted,
       boolean inCommand) {
     boolean stored = parameter.via() == Parameter.Via.FIELD;
     if (parameter.index() == Parameter.OVERRIDES) {
@@ -232,8 +236,9 @@ final class Tracer {
           takes == SinkPath.Takes.COMMAND
               && (hasUnseenCallers(parameter) || cutsThere(finding, in.member.tree))
               && !isCheckedOverride(origin, finding);
-      Finding shown = cutsThere(finding, in.member.tree) ? finding : nearest;
-      addIf(here, parameter.exposed() ? declaring(origin, shown) : shown);
+      // Public wrappers that share a private helper are one finding, at its sink.
+      Finding shared = cutsThere(finding, in.member.tree) ? finding : nearest;
+      addIf(here, parameter.exposed() ? declaring(origin, shared) : finding);
       boolean data = here && stored && !CommandNames.isCommand(parameter.name());
       summarize(parameter, origin.bulk(), finding, data ? SinkPath.Takes.PERHAPS_COMMAND : takes);
     }
@@ -324,7 +329,7 @@ final class Tracer {
                       key.substring(key.lastIndexOf('.', key.indexOf('#')) + 1, key.indexOf('(')))
                   && !list);
       sinks
-          .computeIfAbsent(key, unused -> new ArrayList<>())
+          .computeIfAbsent(key, _ -> new ArrayList<>())
           .add(
               new SinkPath(
                   parameter.index(),

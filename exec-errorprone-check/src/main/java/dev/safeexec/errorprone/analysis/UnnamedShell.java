@@ -1,6 +1,6 @@
 package dev.safeexec.errorprone.analysis;
 
-import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import dev.safeexec.errorprone.programs.ParserState;
 import dev.safeexec.errorprone.support.CommandNames;
@@ -56,7 +56,8 @@ enum UnnamedShell {
     for (String shape : text.shapes()) {
       if (Shapes.isUnknown(shape)) {
         if (positions.stream().anyMatch(at -> at.takesAsProgram(shape))) {
-          after.add(isShellWithFlag(text) ? SHELL_FLAG : isNamedForShell(word, text) ? SHELL : PROGRAM);
+          after.add(
+              isShellWithFlag(text) ? SHELL_FLAG : isNamedForShell(word, text) ? SHELL : PROGRAM);
         } else if (before.contains(SHELL)) {
           after.add(PROGRAM_FLAG);
         }
@@ -76,9 +77,10 @@ enum UnnamedShell {
   /** Whether words were cut from a setting for a shell, which then holds its flag too. */
   private static boolean isShellWithFlag(Text text) {
     return text.origins().all().stream()
-        .anyMatch(origin -> origin.cut() instanceof MethodInvocationTree split
-            && Syntax.receiver(split) instanceof ExpressionTree line
-            && CommandNames.isShell(Syntax.nameOf(line)));
+        .anyMatch(origin ->
+            origin.cut() instanceof MethodInvocationTree split
+                && split.getMethodSelect() instanceof MemberSelectTree select
+                && CommandNames.isShell(Syntax.nameOf(select.getExpression())));
   }
 
   private static boolean isNamedForShell(Word word, Text text) {

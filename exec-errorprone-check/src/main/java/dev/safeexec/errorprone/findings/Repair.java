@@ -1,10 +1,10 @@
 package dev.safeexec.errorprone.findings;
 
-import java.util.stream.Stream;
-import java.util.List;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.VariableTree;
 import dev.safeexec.errorprone.values.Rule;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Something that a fix can be built for. */
@@ -14,10 +14,13 @@ public sealed interface Repair {
     ExpressionTree text();
   }
 
-  /** The parameters of wrappers, which an annotation would declare to be scripts or command lines. */
+  /**
+   * The parameters of wrappers, which an annotation would declare to be scripts or command lines.
+   */
   record Declare(List<VariableTree> parameters, Rule rule) implements Repair {
     Declare and(Declare other) {
-      return new Declare(Stream.concat(parameters.stream(), other.parameters.stream()).distinct().toList(), rule);
+      return new Declare(
+          Stream.concat(parameters.stream(), other.parameters.stream()).distinct().toList(), rule);
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.safeexec.errorprone.fixes;
 
-import com.sun.source.tree.VariableTree;
 import com.google.errorprone.VisitorState;
 import com.google.errorprone.fixes.SuggestedFix;
 import com.google.errorprone.fixes.SuggestedFixes;
@@ -8,6 +7,7 @@ import com.google.errorprone.util.ASTHelpers;
 import com.google.errorprone.util.FindIdentifiers;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.Tree;
+import com.sun.source.tree.VariableTree;
 import com.sun.source.util.TreePath;
 import com.sun.tools.javac.code.Kinds.KindSelector;
 import com.sun.tools.javac.code.Symbol;
@@ -24,7 +24,7 @@ final class Declarations {
   /** The top-level classes to which an earlier fix adds the annotation type. */
   private final Set<Tree> supplied = new HashSet<>();
 
- private final Set<Tree> declared = new HashSet<>();
+  private final Set<Tree> declared = new HashSet<>();
 
   /**
    * Annotates the parameters. A project with no such annotation gets one, nested in the class: the

@@ -56,26 +56,26 @@ public final class Fixes {
   /** The fix for a finding, unless its meaning is in doubt. */
   public Optional<SuggestedFix> of(Finding finding) {
     if (finding.repair() instanceof Repair.Declare declare) {
-      return declarations.of(declare, state.withPath(outline.path(declare.parameters().getFirst())));
+      return declarations.of(
+          declare, state.withPath(outline.path(declare.parameters().getFirst())));
     }
     if (!(finding.repair() instanceof Repair.Rewrite repair)) {
       return Optional.empty();
     }
     return Concatenation.of(repair.text(), outline, findings, kinds)
-        .flatMap(
-            template -> {
-              SuggestedFix.Builder fix = SuggestedFix.builder();
-              template.obsolete.forEach(declaration -> delete(declaration, fix));
-              boolean done =
-                  repair instanceof Repair.Script script
-                      ? script(script, template.pieces, fix)
-                      : line(
-                          (Repair.Line) repair,
-                          (MethodInvocationTree) finding.site(),
-                          template.pieces,
-                          fix);
-              return done ? Optional.of(fix.build()) : Optional.empty();
-            });
+        .flatMap(template -> {
+          SuggestedFix.Builder fix = SuggestedFix.builder();
+          template.obsolete.forEach(declaration -> delete(declaration, fix));
+          boolean done =
+              repair instanceof Repair.Script script
+                  ? script(script, template.pieces, fix)
+                  : line(
+                      (Repair.Line) repair,
+                      (MethodInvocationTree) finding.site(),
+                      template.pieces,
+                      fix);
+          return done ? Optional.of(fix.build()) : Optional.empty();
+        });
   }
 
   /** Deletes a statement, and its line if it has that to itself. */

@@ -255,10 +255,9 @@ final class PosixScript {
   private static boolean holdsOnlyData(List<List<StringPart>> command) {
     List<List<StringPart>> words =
         command.stream()
-            .dropWhile(
-                word ->
-                    KEYWORDS.contains(StringPart.shape(word))
-                        || ASSIGNMENT.matcher(StringPart.shape(word)).matches())
+            .dropWhile(word ->
+                KEYWORDS.contains(StringPart.shape(word))
+                    || ASSIGNMENT.matcher(StringPart.shape(word)).matches())
             .toList();
     if (words.stream().noneMatch(StringPart::anyVariable)) {
       return true;

@@ -60,10 +60,9 @@ record StringPart(@Nullable String text, @Nullable ExpressionTree tree, boolean 
       String shape = shape(word);
       if (anyVariable(word)
           && positions.stream()
-              .anyMatch(
-                  at ->
-                      at.takesAsScript(shape)
-                          || (at.takesAsProgram(shape) && !shape.matches("(?s).*/[\\w.-]+")))) {
+              .anyMatch(at ->
+                  at.takesAsScript(shape)
+                      || (at.takesAsProgram(shape) && !shape.matches("(?s).*/[\\w.-]+")))) {
         return false;
       }
       positions = positions.stream().flatMap(at -> at.after(shape).stream()).distinct().toList();

@@ -1,9 +1,6 @@
 package dev.safeexec.errorprone.index;
 
-import com.google.common.base.Ascii;
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
-import com.google.errorprone.util.ASTHelpers;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.ReturnTree;
 import com.sun.tools.javac.code.Symbol;
@@ -18,7 +15,6 @@ import dev.safeexec.errorprone.support.CommandNames;
 import dev.safeexec.errorprone.support.Syntax;
 import dev.safeexec.errorprone.support.Tables;
 import dev.safeexec.errorprone.values.Shapes;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -26,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.lang.model.element.ElementKind;
 import org.jspecify.annotations.Nullable;
@@ -67,8 +62,6 @@ public final class CommandHints {
 
   private static final Set<String> ADDS = Tables.words("add addAll append");
 
-
-
   private final Map<Name, String> programs = new HashMap<>();
   public final SplitterHints splitters;
   private final TypeKinds kinds;
@@ -99,23 +92,25 @@ public final class CommandHints {
     boolean commands = inFile.contains(Clue.PROGRAM) && inFile.contains(Clue.OPTION);
     found
         .values()
-        .removeIf(
-            own ->
-                !(own.contains(Clue.CERTAIN)
-                    || ((own.contains(Clue.LINE) || own.contains(Clue.OPTION_IN_LINE)) && own.contains(Clue.RUNNER))
-                    || (own.contains(Clue.OPTION) && own.contains(Clue.SPLITTER))
-                    || (own.contains(Clue.OPTION_IN_LINE) && own.contains(Clue.SPLIT))
-                    || (commands
-                        && (own.contains(Clue.PROGRAM)
-                            || own.contains(Clue.OPTION)
-                            || own.contains(Clue.WORDS)))));
+        .removeIf(own ->
+            !(own.contains(Clue.CERTAIN)
+                || ((own.contains(Clue.LINE) || own.contains(Clue.OPTION_IN_LINE))
+                    && own.contains(Clue.RUNNER))
+                || (own.contains(Clue.OPTION) && own.contains(Clue.SPLITTER))
+                || (own.contains(Clue.OPTION_IN_LINE) && own.contains(Clue.SPLIT))
+                || (commands
+                    && (own.contains(Clue.PROGRAM)
+                        || own.contains(Clue.OPTION)
+                        || own.contains(Clue.WORDS)))));
     return List.copyOf(found.keySet());
   }
 
   private static Set<Clue> cluesIn(String text) {
     Set<Clue> found = EnumSet.noneOf(Clue.class);
     Program named = CommandText.programIn(text);
-    if (CommandText.namesScriptVariable(text) || CommandText.startsScript(text) || CommandText.namesScriptFile(text)) {
+    if (CommandText.namesScriptVariable(text)
+        || CommandText.startsScript(text)
+        || CommandText.namesScriptFile(text)) {
       found.add(Clue.CERTAIN);
     }
     if (named != null
@@ -141,7 +136,7 @@ public final class CommandHints {
   private Set<Clue> cluesOf(Symbol used) {
     return uses.computeIfAbsent(
         used,
-        unused -> {
+        _ -> {
           if (!(used instanceof MethodSymbol method)) {
             return isWords(used.type) ? Set.of(Clue.WORDS) : Set.of();
           }
@@ -151,25 +146,22 @@ public final class CommandHints {
           if (SPLITS.contains(method.name.toString())) {
             return Set.of(Clue.SPLIT);
           }
- if (method.isConstructor() && kinds.isTokenizer(method.owner.type)) {
- return Set.of(Clue.SPLIT);
- }
+          if (method.isConstructor() && kinds.isTokenizer(method.owner.type)) {
+            return Set.of(Clue.SPLIT);
+          }
           return method.type.getParameterTypes().isEmpty()
               ? Set.of()
               : byName.computeIfAbsent(
                   method.name,
                   name ->
-                      CommandNames.runsLine(name.toString()) || CommandNames.setsLine(name.toString())
+                      CommandNames.runsLine(name.toString())
+                              || CommandNames.setsLine(name.toString())
                           ? Set.of(Clue.RUNNER)
                           : CommandNames.splits(name.toString())
                               ? Set.of(Clue.SPLITTER)
                               : Set.of());
         });
   }
-
-
-
-
 
   /** Whether a program makes a list of strings a command without the help of an option. */
   private static boolean needsNoOption(Program program) {
@@ -178,21 +170,22 @@ public final class CommandHints {
         || program.operands() == Program.Operands.SCRIPT;
   }
 
-
-
-
   /** The program that a variable or a getter is named for, if a rule knows its arguments. */
   public @Nullable String programNamedBy(Name name) {
     return Strings.emptyToNull(
         programs.computeIfAbsent(
             name,
-            unused -> {
+            _ -> {
               String program = CommandNames.programOf(name.toString());
               boolean certain = CommandNames.isExecutable(name.toString());
-              Program known = program == null || (!certain && CommandText.isAmbiguous(program)) ? null : Program.find(program);
+              Program known =
+                  program == null || (!certain && CommandText.isAmbiguous(program))
+                      ? null
+                      : Program.find(program);
               return known != null
                       && (known.has("guard") || known.has("sub") || known.has("interpreter"))
-                      && (!known.has("shell") || (certain && !known.has("posix") && !known.has("windows")))
+                      && (!known.has("shell")
+                          || (certain && !known.has("posix") && !known.has("windows")))
                   ? program
                   : "";
             }));
@@ -242,10 +235,9 @@ public final class CommandHints {
         !method.isConstructor()
             && member.names(ADDS)
             && parameters.stream()
-                .anyMatch(
-                    type ->
-                        (kinds.isStrings(type) && !type.hasTag(TypeTag.ARRAY))
-                            || (!overridable && kinds.of(type) == TypeKinds.Kind.BUFFER));
+                .anyMatch(type ->
+                    (kinds.isStrings(type) && !type.hasTag(TypeTag.ARRAY))
+                        || (!overridable && kinds.of(type) == TypeKinds.Kind.BUFFER));
     if (fills || kinds.isStrings(result)) {
       String name = method.name.toString();
       return (small && !overridable)
@@ -275,12 +267,13 @@ public final class CommandHints {
   private Set<Clue> cluesOf(Member member) {
     return byMember.computeIfAbsent(
         member,
-        unused -> {
+        _ -> {
           Set<Clue> own = EnumSet.noneOf(Clue.class);
           member.constants.forEach(
               text -> own.addAll(clues.computeIfAbsent(text, CommandHints::cluesIn)));
           member.uses.forEach(used -> own.addAll(cluesOf(used)));
-          if (member.localMethods.stream().anyMatch(method -> CommandNames.isCommand(method.getName().toString()))) {
+          if (member.localMethods.stream()
+              .anyMatch(method -> CommandNames.isCommand(method.getName().toString()))) {
             own.add(Clue.RUNNER);
           }
           return own;
@@ -292,7 +285,4 @@ public final class CommandHints {
         && method.getBody().getStatements().get(0) instanceof ReturnTree only
         && CommandNames.isCommandOrProgram(Syntax.nameOf(only.getExpression()));
   }
-
-
-
 }

@@ -1,40 +1,16 @@
 package dev.safeexec.errorprone.index;
 
 import com.google.common.base.Ascii;
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Strings;
-import com.google.errorprone.util.ASTHelpers;
-import com.sun.source.tree.MethodTree;
-import com.sun.source.tree.ReturnTree;
-import com.sun.tools.javac.code.Symbol;
-import com.sun.tools.javac.code.Symbol.MethodSymbol;
-import com.sun.tools.javac.code.Symbol.VarSymbol;
-import com.sun.tools.javac.code.Type;
-import com.sun.tools.javac.code.TypeTag;
-import com.sun.tools.javac.util.Name;
 import dev.safeexec.errorprone.programs.Program;
-import dev.safeexec.errorprone.sinks.TypeKinds;
-import dev.safeexec.errorprone.support.CommandNames;
-import dev.safeexec.errorprone.support.Syntax;
 import dev.safeexec.errorprone.support.Tables;
-import dev.safeexec.errorprone.values.Shapes;
-import java.util.ArrayList;
-import java.util.EnumSet;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import javax.lang.model.element.ElementKind;
 import org.jspecify.annotations.Nullable;
 
 /** What the constant characters of a string say about commands. */
 public final class CommandText {
   private static final Set<String> SCRIPT_FILES = Tables.words(".sh .bash .bat .ps1 .vbs");
-  
+
   private static final Set<String> NOT_PROGRAMS =
       Tables.words(
           "install zip tar find sort convert compare identify script make cp rm su node time watch command exec env expect");

@@ -53,11 +53,10 @@ public final class ProjectIndex {
     units(context).forEach(unit -> files.add(new SourceIndex(unit)));
     files.forEach(file -> file.members.forEach(this::add));
     classes()
-        .forEach(
-            type ->
-                subclasses
-                    .computeIfAbsent(type.getSuperclass().tsym, unused -> new ArrayList<>())
-                    .add(type));
+        .forEach(type ->
+            subclasses
+                .computeIfAbsent(type.getSuperclass().tsym, _ -> new ArrayList<>())
+                .add(type));
   }
 
   private static List<CompilationUnitTree> units(Context context) {
@@ -96,12 +95,12 @@ public final class ProjectIndex {
       if (known == null) {
         known = new ArrayList<>();
         users.put(used, known);
-        usedByName.computeIfAbsent(used.name, unused -> new ArrayList<>()).add(used);
+        usedByName.computeIfAbsent(used.name, _ -> new ArrayList<>()).add(used);
       }
       known.add(member);
     }
     member.assigned.forEach(
-        field -> assigners.computeIfAbsent(field, unused -> new ArrayList<>()).add(member));
+        field -> assigners.computeIfAbsent(field, _ -> new ArrayList<>()).add(member));
   }
 
   public Collection<Member> members() {
@@ -168,7 +167,7 @@ public final class ProjectIndex {
   public Set<MethodSymbol> overriddenBy(MethodSymbol method) {
     return method.isStatic() || method.isConstructor() || method.isPrivate()
         ? Set.of()
-        : overridden.computeIfAbsent(method, unused -> ASTHelpers.findSuperMethods(method, types));
+        : overridden.computeIfAbsent(method, _ -> ASTHelpers.findSuperMethods(method, types));
   }
 
   /**

@@ -187,7 +187,7 @@ public final class SourceIndex extends com.sun.tools.javac.tree.TreeScanner {
     noteGenerated(method.sym, method.mods);
     if (method.body != null) {
       methods.put(method.sym, method);
-      byName.computeIfAbsent(method.name, unused -> new ArrayList<>()).add(method);
+      byName.computeIfAbsent(method.name, _ -> new ArrayList<>()).add(method);
       if (current().tree != method) {
         current().localMethods.add(method);
       }

@@ -1,35 +1,15 @@
 package dev.safeexec.errorprone.index;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
-import com.google.common.base.Strings;
 import com.google.errorprone.util.ASTHelpers;
-import com.sun.source.tree.MethodTree;
-import com.sun.source.tree.ReturnTree;
 import com.sun.tools.javac.code.Symbol;
 import com.sun.tools.javac.code.Symbol.MethodSymbol;
-import com.sun.tools.javac.code.Symbol.VarSymbol;
-import com.sun.tools.javac.code.Type;
-import com.sun.tools.javac.code.TypeTag;
-import com.sun.tools.javac.util.Name;
-import dev.safeexec.errorprone.programs.Program;
-import dev.safeexec.errorprone.sinks.TypeKinds;
-import dev.safeexec.errorprone.support.CommandNames;
-import dev.safeexec.errorprone.support.Syntax;
 import dev.safeexec.errorprone.support.Tables;
-import dev.safeexec.errorprone.values.Shapes;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import javax.lang.model.element.ElementKind;
-import org.jspecify.annotations.Nullable;
 
 /** Picks the methods that scan a string for white space. */
 public final class SplitterHints {
@@ -43,8 +23,8 @@ public final class SplitterHints {
   private final Map<Member, Boolean> splitters = new HashMap<>();
 
   SplitterHints(ProjectIndex index) {
- this.index = index;
- }
+    this.index = index;
+  }
 
   /**
    * Whether a method cuts a string into words by a loop of its own, which looks for white space.
@@ -71,10 +51,8 @@ public final class SplitterHints {
       }
     }
     return parts.stream()
-        .anyMatch(
-            part ->
-                part.names(SPACE_TESTS)
-                    || part.constants.stream().anyMatch(SplitterHints::findsSpace));
+        .anyMatch(part ->
+            part.names(SPACE_TESTS) || part.constants.stream().anyMatch(SplitterHints::findsSpace));
   }
 
   private static boolean findsSpace(String text) {
@@ -83,5 +61,4 @@ public final class SplitterHints {
         || text.contains("[^ ")
         || (text.contains(" ") && CharMatcher.anyOf(" \t\r\n\f\"'\\").matchesAllOf(text));
   }
-
 }

@@ -279,9 +279,7 @@ final class CollectionCalls {
     if (words == WordList.EMPTY || in.loops.isRepeating() || !words.hasAtMost(16)) {
       return WordList.anyOf(stored.apply(words.element()));
     }
-    return in.loops.nested(
-        () ->
-            words.map(
-                word -> new Word(stored.apply(word.value()), word.count(), word.site(), null)));
+    return in.loops.nested(() ->
+        words.map(word -> new Word(stored.apply(word.value()), word.count(), word.site(), null)));
   }
 }

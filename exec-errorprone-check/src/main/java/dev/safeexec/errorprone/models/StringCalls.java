@@ -2,7 +2,6 @@ package dev.safeexec.errorprone.models;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
 import com.sun.tools.javac.code.Type;
 import com.sun.tools.javac.code.TypeTag;
 import dev.safeexec.errorprone.analysis.Call;

@@ -21,7 +21,8 @@ public record ParserState(
     @Nullable Program program,
     int operands,
     Set<Seen> seen,
-    @Nullable Program entrypoint, @Nullable Program outer) {
+    @Nullable Program entrypoint,
+    @Nullable Program outer) {
 
   /** What the next word is. */
   public enum Mode {
@@ -70,7 +71,8 @@ public record ParserState(
   /** Not a word, but the mark that a policy was attached to the command. */
   public static final String POLICY_MARK = "\0policy";
 
-  public static final ParserState START = new ParserState(Mode.PROGRAM, null, 0, Set.of(), null, null);
+  public static final ParserState START =
+      new ParserState(Mode.PROGRAM, null, 0, Set.of(), null, null);
 
   /** The position after a word that has this shape. It may be in doubt, or ruled out. */
   public List<ParserState> after(String word) {
@@ -100,12 +102,16 @@ public record ParserState(
       case PAIR -> List.of(in(Mode.VALUE));
       case SCRIPT -> List.of(afterScript(program));
       case ENTRYPOINT ->
-          List.of(new ParserState(Mode.OPTIONS, program, operands, seen, Program.find(word), outer));
+          List.of(
+              new ParserState(Mode.OPTIONS, program, operands, seen, Program.find(word), outer));
       // "ssh host bash" reads its script from standard input, but not "ssh host bash -c".
-      case REST -> word.equals("-") && program.option(word) == Program.Option.STDIN ? List.of(and(Seen.STDIN)) : List.of(
-              word.equals("-s")
-                  ? this
-                  : new ParserState(mode, program, operands, Set.of(Seen.SYNTAX), null, outer));
+      case REST ->
+          word.equals("-") && program.option(word) == Program.Option.STDIN
+              ? List.of(and(Seen.STDIN))
+              : List.of(
+                  word.equals("-s")
+                      ? this
+                      : new ParserState(mode, program, operands, Set.of(Seen.SYNTAX), null, outer));
       default -> List.of(this);
     };
   }
@@ -260,7 +266,11 @@ public record ParserState(
           case REST -> in(Mode.REST);
           case FILE -> in(Mode.DATA);
           case STDIN -> and(Seen.STDIN);
-          case COMMAND -> inside(program.has("until") ? program : outer).and(Seen.WRAPPED).start(null).in(Mode.PROGRAM);
+          case COMMAND ->
+              inside(program.has("until") ? program : outer)
+                  .and(Seen.WRAPPED)
+                  .start(null)
+                  .in(Mode.PROGRAM);
           case ENTRYPOINT -> in(Mode.ENTRYPOINT);
         };
     if (parsed.option() != Program.Option.UNLISTED) {

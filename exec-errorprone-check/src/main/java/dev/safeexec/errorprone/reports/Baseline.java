@@ -124,12 +124,11 @@ final class Baseline {
 
   private String text(String lineBreak) {
     List<String> lines = new ArrayList<>();
-    entries.forEach(
-        (source, entry) -> {
-          String path = PATH_ESCAPER.escape(SourcePaths.relative(directory, source));
-          lines.add(
-              String.join("\t", path, entry.check(), entry.member(), entry.value(), entry.code()));
-        });
+    entries.forEach((source, entry) -> {
+      String path = PATH_ESCAPER.escape(SourcePaths.relative(directory, source));
+      lines.add(
+          String.join("\t", path, entry.check(), entry.member(), entry.value(), entry.code()));
+    });
     lines.sort(null);
     lines.addAll(0, List.of(HEADER + VERSION, LEGEND));
     return String.join(lineBreak, lines) + lineBreak;

@@ -116,7 +116,7 @@ public final class Reporter implements TaskListener {
     }
     String summary = check.getClass().getAnnotation(BugPattern.class).summary();
     checked.add(new CheckedFile(path, name, summary, results));
-    return shown;
+    return List.copyOf(shown);
   }
 
   @Override

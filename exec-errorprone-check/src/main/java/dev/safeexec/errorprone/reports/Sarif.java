@@ -87,9 +87,8 @@ final class Sarif {
   private String text() {
     results.sort(
         comparing(Sarif::uri)
-            .thenComparingLong(
-                result ->
-                    at(result, "locations", "physicalLocation", "region", "startLine").getAsLong())
+            .thenComparingLong(result ->
+                at(result, "locations", "physicalLocation", "region", "startLine").getAsLong())
             .thenComparing(result -> at(result, "ruleId").getAsString()));
     JsonObject run =
         object("tool", object("driver", object("name", TOOL, "rules", rules.values())));
@@ -105,7 +104,7 @@ final class Sarif {
   }
 
   private void add(CheckedFile source) {
-    rules.computeIfAbsent(source.check(), unused -> rule(source));
+    rules.computeIfAbsent(source.check(), _ -> rule(source));
     Map<Fingerprint, Integer> occurrences = new HashMap<>();
     for (CheckedFile.Result result : source.results()) {
       results.add(result(source, result, occurrences.merge(result.fingerprint(), 1, Integer::sum)));

@@ -7,6 +7,7 @@ import com.sun.tools.javac.code.Symbol.MethodSymbol;
 import com.sun.tools.javac.code.Symbol.VarSymbol;
 import com.sun.tools.javac.code.Types;
 import dev.safeexec.errorprone.values.Rule;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +42,7 @@ public final class DeclaredWrappers {
     if (!method.isConstructor() && flags.firstString(method) >= 0) {
       ASTHelpers.findSuperMethods(method, types).forEach(parent -> collect(parent, rules));
     }
-    return rules;
+    return Collections.unmodifiableMap(rules);
   }
 
   private void collect(MethodSymbol method, Map<Integer, Rule> rules) {

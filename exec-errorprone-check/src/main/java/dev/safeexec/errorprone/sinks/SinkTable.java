@@ -34,9 +34,9 @@ public final class SinkTable {
     SET,
     ADD,
     PREPEND,
- PROGRAM,
- CLEAR,
- SHARE,
+    PROGRAM,
+    CLEAR,
+    SHARE,
     DERIVE,
     CHECKED,
     POLICE,
@@ -52,7 +52,11 @@ public final class SinkTable {
     }
 
     public boolean builds() {
-      return does(Effect.SET) || does(Effect.ADD) || does(Effect.PREPEND) || does(Effect.PROGRAM) || does(Effect.CLEAR);
+      return does(Effect.SET)
+          || does(Effect.ADD)
+          || does(Effect.PREPEND)
+          || does(Effect.PROGRAM)
+          || does(Effect.CLEAR);
     }
   }
 
@@ -78,7 +82,7 @@ public final class SinkTable {
               Iterables.get(columns, 4, null));
       for (String method : Tables.COMMAS.split(columns.get(1))) {
         String name = method.equals("new") ? "<init>" : method;
-        byMethod.computeIfAbsent(name, unused -> new ArrayList<>()).add(sink);
+        byMethod.computeIfAbsent(name, _ -> new ArrayList<>()).add(sink);
       }
       if (sink.builds()) {
         builders.add(sink.owner());

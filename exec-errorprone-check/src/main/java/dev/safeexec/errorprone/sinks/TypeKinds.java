@@ -63,13 +63,14 @@ public final class TypeKinds {
   /** A class with more fields is a task that runs a command among other things. */
   private static final int MAX_BUILDER_FIELDS = 12;
 
-  private static final Pattern TOKENIZER = Pattern.compile(".*(Str|String|Quoted|Command|Line|Arg|Args|Argument|Shell)Tokeni[sz]er");
+  private static final Pattern TOKENIZER =
+      Pattern.compile(".*(Str|String|Quoted|Command|Line|Arg|Args|Argument|Shell)Tokeni[sz]er");
 
   private static final Pattern ADDER = Pattern.compile("(add|append|arg|with|option|param).*");
 
   private final Map<TypeSymbol, Optional<VarSymbol>> wordsFields = new HashMap<>();
   private final Map<TypeSymbol, Boolean> tokenizers = new HashMap<>();
- private final Types types;
+  private final Types types;
   private final Set<String> launchers;
   private final Map<TypeSymbol, Set<String>> supertypes = new HashMap<>();
   private final Map<TypeSymbol, Kind> kinds = new HashMap<>();
@@ -146,7 +147,8 @@ public final class TypeKinds {
         boolean list =
             is(field.type, "java.util.List")
                 && isStrings(field.type)
-                && (field.name.contentEquals("words") || CommandNames.isCommandPart(field.name.toString()));
+                && (field.name.contentEquals("words")
+                    || CommandNames.isCommandPart(field.name.toString()));
         if (list
             || (field.type.hasTag(TypeTag.CLASS)
                 && !Collections.disjoint(supertypes(field.type.tsym), launchers))) {
@@ -168,7 +170,8 @@ public final class TypeKinds {
 
   /** Whether a class is named for cutting a string into tokens, as {@code StringTokenizer} is. */
   public boolean isTokenizer(Type type) {
-    return tokenizers.computeIfAbsent(type.tsym, symbol -> TOKENIZER.matcher(symbol.name).matches());
+    return tokenizers.computeIfAbsent(
+        type.tsym, symbol -> TOKENIZER.matcher(symbol.name).matches());
   }
 
   /** Whether a sequence can hold only numbers, enums and the like. */

@@ -105,7 +105,7 @@ public final class SummaryFiles {
       if (!compiled.contains(entry.author())
           && root.equals(
               homes.computeIfAbsent(entry.author(), author -> holds(root, author) ? root : null))) {
-        byMember.computeIfAbsent(entry.member(), unused -> new ArrayList<>()).add(entry);
+        byMember.computeIfAbsent(entry.member(), _ -> new ArrayList<>()).add(entry);
       }
     }
   }
@@ -159,11 +159,9 @@ public final class SummaryFiles {
             .filter(entry -> isInOutput(entry.author()));
     String lines =
         Stream.concat(entries.stream(), kept)
-            .map(
-                entry ->
-                    String.join(
-                            "\t", entry.author(), entry.member(), entry.kind().name(), entry.json())
-                        + "\n")
+            .map(entry ->
+                String.join("\t", entry.author(), entry.member(), entry.kind().name(), entry.json())
+                    + "\n")
             .sorted()
             .distinct()
             .collect(Collectors.joining());

@@ -29,14 +29,15 @@ public final class CommandNames {
   private static final Pattern NAMED_PROGRAM =
       Pattern.compile(
           "(?i)(?:get|find|resolve)?([a-z]{2,10}?)_?(?:(?:command|cmd|executable|exec|exe|binary|bin|program|client)(?:_?path|_?name)?|path)");
-  private static final Pattern EXECUTABLE = Pattern.compile("(?i).*(executable|exe|binary)(_?path)?");
- private static final Set<String> WELL_KNOWN =
+  private static final Pattern EXECUTABLE =
+      Pattern.compile("(?i).*(executable|exe|binary)(_?path)?");
+  private static final Set<String> WELL_KNOWN =
       Tables.words("git ssh svn hg docker kubectl ffmpeg python adb curl rsync scp");
   private static final Pattern RUNS_LINE =
       Pattern.compile(
           "(exec|execute|run)([A-Z][a-z]+){0,2}?(Command|Cmd|Shell|Bash)\\w*|exec|execute|shell|bash|sh");
   private static final Pattern SETS_LINE = Pattern.compile("(c|(set|with)C)ommand(Line)?");
- private static final Set<String> ANY_WORD =
+  private static final Set<String> ANY_WORD =
       Tables.words("a arg argument element item param parameter part s str text token value word");
 
   private CommandNames() {}

@@ -1,8 +1,8 @@
 package dev.safeexec.errorprone.values;
 
-import com.sun.tools.javac.code.Symbol.MethodSymbol;
 import com.sun.source.tree.Tree;
 import com.sun.tools.javac.code.Symbol;
+import com.sun.tools.javac.code.Symbol.MethodSymbol;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -36,9 +36,9 @@ public final class Frame {
   public Value self = Value.NONE;
 
   /** The method that runs; null in a lambda or an initializer. */
- public @Nullable MethodSymbol method;
+  public @Nullable MethodSymbol method;
 
- public Value result = Value.NONE;
+  public Value result = Value.NONE;
 
   /** The store at each return that may give {@code true}, or that gives no boolean at all. */
   public Store returnedTrue = Store.DEAD;
@@ -52,7 +52,7 @@ public final class Frame {
   }
 
   public int declare(Symbol variable, Heap heap) {
-    return slots.computeIfAbsent(variable, unused -> heap.newSlot());
+    return slots.computeIfAbsent(variable, _ -> heap.newSlot());
   }
 
   public @Nullable Integer slotOf(Symbol variable) {

@@ -73,6 +73,10 @@ public final class Heap {
     return content == null ? cell.initial : content;
   }
 
+  public boolean hasChanged(HeapObject cell) {
+    return !Value.same(peek(cell, store), cell.initial);
+  }
+
   public Text text(Value value) {
     return Text.from(snapshot(value));
   }

@@ -1,14 +1,14 @@
 package dev.safeexec.errorprone.values;
 
-import java.util.List;
-import java.util.Arrays;
-import java.util.regex.PatternSyntaxException;
-import java.util.regex.Pattern;
 import com.google.common.base.Splitter;
 import com.sun.source.tree.Tree;
 import dev.safeexec.errorprone.support.Tables;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a command line into words. */
@@ -34,7 +34,12 @@ public final class Splitting {
   public static boolean findsWords(@Nullable String regex) {
     Pattern pattern = compile(regex);
     return pattern != null
-        && pattern.matcher("ab -c /d").results().map(match -> match.group().strip()).toList().equals(List.of("ab", "-c", "/d"));
+        && pattern
+            .matcher("ab -c /d")
+            .results()
+            .map(match -> match.group().strip())
+            .toList()
+            .equals(List.of("ab", "-c", "/d"));
   }
 
   private static @Nullable Pattern compile(@Nullable String regex) {
@@ -45,7 +50,9 @@ public final class Splitting {
     }
   }
 
-  /** The parts between other separators. They are cut words if the code itself put one between them. */
+  /**
+   * The parts between other separators. They are cut words if the code itself put one between them.
+   */
   public static WordList cutAtOwn(Text line, @Nullable String separator, Tree splitter) {
     String literal = separator == null ? "" : separator.replace("\\", "");
     return !literal.isEmpty() && line.shapes().stream().anyMatch(shape -> shape.contains(literal))

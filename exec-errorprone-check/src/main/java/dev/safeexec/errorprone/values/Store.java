@@ -68,7 +68,9 @@ public final class Store {
         a.value == null ? b.value : b.value == null ? a.value : Value.join(a.value, b.value);
     Store even = join(a.even, b.even);
     Store odd = join(a.odd, b.odd);
-    return value == b.value && even == b.even && odd == b.odd ? b : new Store(value, even, odd);
+    return Value.same(value, b.value) && even == b.even && odd == b.odd
+        ? b
+        : new Store(value, even, odd);
   }
 
   /** The slots that both stores have, with different values. */

@@ -121,11 +121,10 @@ public record Text(Set<String> shapes, Origins origins) implements Value {
     return new Text(
         SAFE.shapes,
         origins
-            .map(
-                origin ->
-                    origin.rules().containsAll(List.of(Rule.SCRIPT, Rule.SPLIT))
-                        ? origin.with(Rule.ALL)
-                        : origin)
+            .map(origin ->
+                origin.rules().containsAll(List.of(Rule.SCRIPT, Rule.SPLIT))
+                    ? origin.with(Rule.ALL)
+                    : origin)
             .uncut());
   }
 

@@ -39,9 +39,17 @@ public sealed interface Value
   /** The result of a boolean helper: what holds if it said yes, and what if it said no. */
   record Branches(Store yes, Store no) implements Value {}
 
+  /**
+   * Whether two values are one object, which is how an unchanged value is told in constant time.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  static boolean same(@Nullable Value a, @Nullable Value b) {
+    return a == b;
+  }
+
   /** A value that stands for either of two. */
   static Value join(Value a, Value b) {
-    if (a == b || b instanceof None) {
+    if (same(a, b) || b instanceof None) {
       return a;
     }
     if (a instanceof None) {

@@ -31,7 +31,7 @@ public record Word(
   }
 
   public Word with(Value other) {
-    return other == value ? this : new Word(other, count, site, expression);
+    return Value.same(other, value) ? this : new Word(other, count, site, expression);
   }
 
   /** This word, placed by a call if nothing placed it before. */

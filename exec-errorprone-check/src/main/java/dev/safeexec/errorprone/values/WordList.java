@@ -1,12 +1,11 @@
 package dev.safeexec.errorprone.values;
 
-import java.util.LinkedHashSet;
-import java.util.function.Predicate;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -14,6 +13,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -112,13 +112,19 @@ public final class WordList implements Value {
   /** The first word of each sequence. */
   public WordList first() {
     Set<Word> words = new LinkedHashSet<>();
-    fold(true, (atStart, word) -> {
+    fold(
+        true,
+        (atStart, word) -> {
           if (atStart) {
             words.add(word);
           }
           return false;
-        }, Boolean::logicalOr);
-    return words.stream().map(word -> EMPTY.plus(new Word(word.value(), Word.Count.ONE, word.site(), null))).reduce(WordList::or).orElse(EMPTY);
+        },
+        Boolean::logicalOr);
+    return words.stream()
+        .map(word -> EMPTY.plus(new Word(word.value(), Word.Count.ONE, word.site(), null)))
+        .reduce(WordList::or)
+        .orElse(EMPTY);
   }
 
   /** As {@link #map}, at any size. The nodes that do not change are shared. */
@@ -137,11 +143,10 @@ public final class WordList implements Value {
 
   /** Does something with each word, once. */
   public void forEach(Consumer<Word> action) {
-    rewrite(
-        word -> {
-          action.accept(word);
-          return word;
-        });
+    rewrite(word -> {
+      action.accept(word);
+      return word;
+    });
   }
 
   /** The text of the elements with a separator between them. */
@@ -162,13 +167,12 @@ public final class WordList implements Value {
 
   /** Each sequence that this may be, or none if there are too many. */
   public List<List<Word>> sequences() {
-    if (!hasAtMost(MAX_COPIED)
-        || fold(1, (count, word) -> count, (a, b) -> Math.min(a + b, MAX_SEQUENCES + 1))
-            > MAX_SEQUENCES) {
-      return List.of();
-    }
     List<List<Word>> all = new ArrayList<>();
-    collect(new ArrayDeque<>(), all);
+    if (hasAtMost(MAX_COPIED)
+        && fold(1, (count, _) -> count, (a, b) -> Math.min(a + b, MAX_SEQUENCES + 1))
+            <= MAX_SEQUENCES) {
+      collect(new ArrayDeque<>(), all);
+    }
     return all;
   }
 
@@ -194,7 +198,7 @@ public final class WordList implements Value {
 
   public WordList copyable() {
     // Without their order, nothing shows which words stand where options are read.
- return hasAtMost(MAX_COPIED) ? this : anyOf(Value.map(element, Text::notAnOption));
+    return hasAtMost(MAX_COPIED) ? this : anyOf(Value.map(element, Text::notAnOption));
   }
 
   public boolean hasAtMost(int nodes) {

@@ -38,16 +38,15 @@ class HelpTest {
     Program program = Installed.row(command);
 
     List<String> wrong = new ArrayList<>();
-    options.forEach(
-        (name, takesValue) -> {
-          Option option = OptionWord.parse(program, name).option();
-          boolean unlisted = option == Option.UNLISTED;
-          boolean read = unlisted ? program.unlistedTakesValue() : option.takesNextWord();
-          // An optional program comes in any version, so its newest options may be missing.
-          if (read != takesValue && option != Option.COMMAND && !(unlisted && optional)) {
-            wrong.add(name + (takesValue ? " takes a value" : " is a switch"));
-          }
-        });
+    options.forEach((name, takesValue) -> {
+      Option option = OptionWord.parse(program, name).option();
+      boolean unlisted = option == Option.UNLISTED;
+      boolean read = unlisted ? program.unlistedTakesValue() : option.takesNextWord();
+      // An optional program comes in any version, so its newest options may be missing.
+      if (read != takesValue && option != Option.COMMAND && !(unlisted && optional)) {
+        wrong.add(name + (takesValue ? " takes a value" : " is a switch"));
+      }
+    });
 
     assertThat(options).as(help).hasSizeGreaterThan(1);
     assertThat(wrong).as(row.get(0)).isEmpty();
@@ -63,7 +62,7 @@ class HelpTest {
     for (String note : notes) {
       for (String name : Tables.COMMAS.split(note.replaceAll("^[a-z]+=?", ""))) {
         options.computeIfPresent(
-            name, (unused, old) -> note.startsWith("skip") ? null : note.startsWith("value"));
+            name, (_, old) -> note.startsWith("skip") ? null : note.startsWith("value"));
       }
     }
     return options;

@@ -88,11 +88,10 @@ final class HelpText {
     Pattern.compile("(?m)^ (\\w\\S?) +([\\w-]+) +(req |list )?")
         .matcher(help.substring(help.indexOf(" 0 ")))
         .results()
-        .forEach(
-            option -> {
-              options.put("-" + option.group(1), option.group(3) != null);
-              options.put("--" + option.group(2), option.group(3) != null);
-            });
+        .forEach(option -> {
+          options.put("-" + option.group(1), option.group(3) != null);
+          options.put("--" + option.group(2), option.group(3) != null);
+        });
     return options;
   }
 
