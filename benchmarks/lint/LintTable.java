@@ -153,7 +153,7 @@ public final class LintTable {
             "-XDcompilePolicy=simple",
             "-XDshould-stop.ifError=FLOW",
             "-XDaddTypeAnnotationsToSymbol=true",
-            "-Xplugin:ErrorProne " + flags);
+            "-Xplugin:ErrorProne -XepRecordTimings " + flags);
     try (var files = javac.getStandardFileManager(null, null, StandardCharsets.UTF_8)) {
       var sources = files.getJavaFileObjectsFromPaths(files(directory.resolve("src"), ".java"));
       long start = System.nanoTime();
@@ -169,6 +169,9 @@ public final class LintTable {
         }
       }
       var timers = ErrorProneTimings.instance(context).timings();
+      if (timers.isEmpty()) {
+        throw new IllegalStateException("Error Prone recorded no timings");
+      }
       long nanos =
           CHECKS.stream().mapToLong(c -> timers.getOrDefault(c, Duration.ZERO).toNanos()).sum();
       long findings =

@@ -33,7 +33,7 @@ table[-1]+=":$cache/classes"
 
 case ${1:-} in
   overhead)
-    library=${2:-org.apache.hadoop:hadoop-common:3.3.6}
+    library=${2:-org.apache.hadoop:hadoop-common:3.5.0}
     fetch "$library"
     [ -d "$directory/src" ] || mvn -B -q -f "$here/pom.xml" "$dependency:unpack" -Dartifact="$library:jar:sources" \
       -Dgroup="$group" -Dlibrary="$artifact" -Drelease="$release" -DoutputDirectory="$directory/src" -Dmdep.overWriteReleases >&2

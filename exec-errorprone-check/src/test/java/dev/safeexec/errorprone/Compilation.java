@@ -24,8 +24,9 @@ record Compilation(boolean succeeded, List<Report> reports) {
   static final Path RESOURCES = Path.of("src/test/resources");
 
   private static final JavaCompiler JAVAC = ToolProvider.getSystemJavaCompiler();
-  private static final StandardJavaFileManager FILES =
-      JAVAC.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8);
+  private static final ThreadLocal<StandardJavaFileManager> FILES =
+      ThreadLocal.withInitial(
+          () -> JAVAC.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8));
 
   record Report(String file, long line, Diagnostic.Kind kind, String message) {}
 
@@ -64,7 +65,7 @@ record Compilation(boolean succeeded, List<Report> reports) {
     // A file manager remembers the paths of every task that it has served.
     try (StandardJavaFileManager own =
         JAVAC.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8)) {
-      StandardJavaFileManager files = more.isEmpty() ? FILES : own;
+      StandardJavaFileManager files = more.isEmpty() ? FILES.get() : own;
       succeeded =
           JAVAC
               .getTask(null, files, diagnostics, options, null, files.getJavaFileObjects(sources))

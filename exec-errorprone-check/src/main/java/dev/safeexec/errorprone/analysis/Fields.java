@@ -1,5 +1,6 @@
 package dev.safeexec.errorprone.analysis;
 
+import com.google.errorprone.util.ASTHelpers;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import com.sun.tools.javac.code.Symbol;
@@ -197,7 +198,13 @@ final class Fields {
       if (!untouched && own) {
         written.merge(each.field(), content, Value::join);
       } else if (!untouched) {
-        in.summaries.assign(each.field(), content, each.site());
+        // What the field held before was checked where it was added.
+        Value added =
+            Value.map(
+                content,
+                text ->
+                    text.keep(origin -> !each.field().equals(ASTHelpers.getSymbol(origin.tree()))));
+        in.summaries.assign(each.field(), added, each.site());
       }
     }
     held.clear();

@@ -25,6 +25,8 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Follows the advice of {@code ArgumentInjection} on the real programs in {@code advice.txt}. */
 class AdviceTest {
@@ -37,6 +39,7 @@ class AdviceTest {
           "(?i)(unknown|unrecognized|invalid|illegal|incorrect|no such|long) (option|switch|argument(?!\\n)|predicate|parameter)"
               + "|option\\S* \\S+ (is unknown|not recognized)|missing argument for option|usage:|wasn't expected");
 
+  // fake-ssh waits for sftp's first write, which would otherwise race with its exit.
   private static final String SET_UP =
       """
       printf '[user]\\nname = me\\nemail = me@example.invalid\\n' > .gitconfig
@@ -45,7 +48,7 @@ class AdviceTest {
       git switch -qc topic; echo two > b.txt; git add b.txt; git commit -qm two
       git format-patch --stdout main > topic.patch; git switch -q main
       jar=$1; "$jar" cMf a.zip a.txt
-      printf '#!/bin/sh\\necho "$@" >&2\\n' > fake-ssh; chmod +x fake-ssh
+      printf '#!/bin/sh\\necho "$@" >&2\\nhead -c 1 > /dev/null\\n' > fake-ssh; chmod +x fake-ssh
       if command -v hg; then hg init hg; echo one > hg/file; hg --cwd hg add; fi
       if command -v svn; then svnadmin create .svnroot; svn co -q "file://$PWD/.svnroot" svn; rm -r .svnroot; fi
       """;
@@ -82,6 +85,7 @@ class AdviceTest {
   }
 
   @TestFactory
+  @Execution(ExecutionMode.CONCURRENT)
   Stream<DynamicTest> theAdviceKeepsTheResultAndKeepsTheValueFromBeingAnOption()
       throws IOException {
     return Installed.table("advice.txt")
