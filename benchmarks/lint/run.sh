@@ -34,9 +34,16 @@ table[-1]+=":$cache/classes"
 case ${1:-} in
   overhead)
     library=${2:-org.apache.hadoop:hadoop-common:3.5.0}
-    fetch "$library"
-    [ -d "$directory/src" ] || mvn -B -q -f "$here/pom.xml" "$dependency:unpack" -Dartifact="$library:jar:sources" \
-      -Dgroup="$group" -Dlibrary="$artifact" -Drelease="$release" -DoutputDirectory="$directory/src" -Dmdep.overWriteReleases >&2
+    IFS=: read -r _ artifact release <<<"$library"
+    directory=$cache/$artifact-$release
+    if [ ! -d "$directory/lib" ]; then
+      mvn -B -q -N -f "$root/pom.xml" "$dependency:unpack" -Dartifact="$library:jar:sources" \
+        -DoutputDirectory="$directory/src" -Dmdep.overWriteReleases >&2
+      # Its own POM also names the dependencies that are only provided, which its sources need.
+      mvn -B -q -N -f "$root/pom.xml" "$dependency:copy" -Dartifact="$library:pom" -DoutputDirectory="$directory" >&2
+      mvn -B -q -N -f "$directory/$artifact-$release.pom" "$dependency:copy-dependencies" \
+        -DincludeScope=compile -DoutputDirectory="$directory/lib" >&2
+    fi
     "${table[@]}" LintTable overhead "$directory" "${3:-3}" "${4:-}"
     ;;
   scaling) "${table[@]}" LintTable scaling "$cache" ;;
