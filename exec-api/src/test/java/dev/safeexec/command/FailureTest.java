@@ -95,7 +95,7 @@ class FailureTest {
   void theDurationCoversTheRun() {
     long start = System.nanoTime();
     Result result = Exec.file("sleep", "0.1");
-    assertThat(result.duration()).isBetween(ofMillis(80), Await.since(start));
+    assertThat(result.duration()).isBetween(ofMillis(100), Await.since(start));
   }
 
   @Test

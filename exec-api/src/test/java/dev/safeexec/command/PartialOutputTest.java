@@ -89,6 +89,24 @@ class PartialOutputTest {
 
   @Test
   @Waits
+  void aStderrThatALeftoverHoldsIsReadableButNotComplete(Sleepers sleepers) {
+    Captured stderr =
+        shell("sleep $1 >&- & echo note >&2; sleep 0.3", sleepers.seconds()).run().stderr();
+    assertThat(stderr.text()).isEqualTo("note\n");
+    assertThat(stderr.complete()).isFalse();
+    sleepers.kill();
+  }
+
+  @Test
+  void aMergedStderrIsEmptyAndOneInAFileIsRefused(@TempDir Path dir) {
+    Command complains = shell("echo note >&2");
+    assertThat(complains.mergeStderr().run().stderr().text()).isEmpty();
+    Captured inFile = complains.stderr(Sink.file(dir.resolve("log"))).run().stderr();
+    assertThatThrownBy(inFile::text).hasMessageContaining("sent elsewhere");
+  }
+
+  @Test
+  @Waits
   void aHolderOfStderrAloneDoesNotCount(Sleepers sleepers) {
     assertThat(shell("sleep $1 >&- & echo whole", sleepers.seconds()).run().stdout().text())
         .isEqualTo("whole\n");

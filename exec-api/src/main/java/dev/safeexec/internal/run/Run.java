@@ -50,13 +50,13 @@ public final class Run implements ShutdownHook.Stoppable {
     }
   }
 
-  private Run(RunPlan plan, List<OsProcess> processes, Alarm alarm) {
+  private Run(RunPlan plan, List<OsProcess> processes, long launchedAt, Alarm alarm) {
     this.plan = plan;
     pids = new long[processes.size()];
     for (int i = 0; i < pids.length; i++) {
       pids[i] = processes.get(i).pid();
     }
-    driver = new RunDriver(plan, processes, alarm, this);
+    driver = new RunDriver(plan, processes, launchedAt, alarm, this);
     streams = new RunStreams(this, driver);
   }
 
@@ -65,6 +65,7 @@ public final class Run implements ShutdownHook.Stoppable {
     AlarmTask task = new AlarmTask();
     Alarm alarm = plan.clock().newAlarm(task);
     List<OsProcess> processes = null;
+    long launchedAt = plan.clock().nanoTime();
     try {
       Engine engine = plan.engine();
       processes = plan.mode() == Mode.RUN ? engine.start(specs) : engine.startUnattended(specs);
@@ -76,7 +77,7 @@ public final class Run implements ShutdownHook.Stoppable {
     Run run = null;
     while (run == null) {
       try {
-        run = new Run(plan, processes, alarm);
+        run = new Run(plan, processes, launchedAt, alarm);
       } catch (OutOfMemoryError shortage) {
         Shortages.pause();
       }

@@ -70,12 +70,17 @@ final class RunDriver implements Port.Listener, Runnable {
 
   private volatile @Nullable Outcome outcome;
 
-  RunDriver(RunPlan plan, List<OsProcess> processes, Alarm alarm, ShutdownHook.Stoppable owner) {
+  RunDriver(
+      RunPlan plan,
+      List<OsProcess> processes,
+      long launchedAt,
+      Alarm alarm,
+      ShutdownHook.Stoppable owner) {
     this.alarm = alarm;
     this.owner = owner;
     engine = plan.engine();
     attended = plan.attended();
-    state = new RunState(plan, processes, changed);
+    state = new RunState(plan, processes, launchedAt, changed);
   }
 
   /** Returns the outcome, or null until the run has ended. */

@@ -32,6 +32,10 @@ final class RunState implements RunContext {
   private final Mode mode;
   private final Clock clock;
   private final long startedAt;
+
+  /** A child runs before its launch returns. That counts as its time, but towards no deadline. */
+  private final long launchNanos;
+
   private final Condition changed;
   private final Deadlines deadlines = new Deadlines();
   private final List<Throwable> suppressed = new ArrayList<>(0);
@@ -54,11 +58,12 @@ final class RunState implements RunContext {
   private StopReport stopReport = StopReport.CLEAN;
   private @Nullable Outcome outcome;
 
-  RunState(RunPlan plan, List<OsProcess> processes, Condition changed) {
+  RunState(RunPlan plan, List<OsProcess> processes, long launchedAt, Condition changed) {
     this.changed = changed;
     mode = plan.mode();
     clock = plan.clock();
     startedAt = clock.nanoTime();
+    launchNanos = startedAt - launchedAt;
     pipeline = new Pipeline(this, plan.stages(), processes);
     copiers = new Copiers(plan);
     for (Stage stage : pipeline.stages) {
@@ -388,7 +393,7 @@ final class RunState implements RunContext {
   Outcome snapshot() {
     List<StageOutcome> stages = new ArrayList<>(pipeline.stages.size());
     for (Stage stage : pipeline.stages) {
-      stages.add(stage.outcome(stage == pipeline.last()));
+      stages.add(stage.outcome(stage == pipeline.last(), launchNanos));
     }
     long stdinBytes = pipeline.stdin == null ? 0 : pipeline.stdin.total();
     return new Outcome(

@@ -110,7 +110,7 @@ final class Stage extends Port {
         : new Failure(Failure.Kind.RESOURCE_LIMIT, index, limit.what(), null, limit.name());
   }
 
-  StageOutcome outcome(boolean isLast) {
+  StageOutcome outcome(boolean isLast, long launchNanos) {
     Kept noStderr = merged ? Kept.EMPTY : Kept.ELSEWHERE;
     return new StageOutcome(
         settings.program(),
@@ -118,7 +118,7 @@ final class Stage extends Port {
         process.pid(),
         exit,
         exit != null && (isAccepted(exit) || (!isLast && onlyLostItsReader(exit))),
-        exit == null ? run.now() : exitedAt,
+        launchNanos + (exit == null ? run.now() : exitedAt),
         stdout == null ? Kept.ELSEWHERE : stdout.kept(),
         stderr == null ? noStderr : stderr.kept(),
         merged,
